@@ -1,0 +1,3 @@
+from shipworthy.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Skills, agents, hooks and manifests."""

@@ -1,0 +1,1 @@
+"""Every offline analyser over one project, and the verdict."""

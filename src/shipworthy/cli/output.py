@@ -1,0 +1,63 @@
+"""The options that every reporting command has, and writing the report where they say."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from shipworthy.core.errors import ShipworthyError
+from shipworthy.core.outcome import Outcome
+from shipworthy.report.formats import View, format_names, render
+
+Command = Callable[..., int]
+
+
+class Output(NamedTuple):
+    format: str
+    file: Path | None
+    show_all: bool
+
+    @property
+    def view(self) -> View:
+        on_terminal = self.file is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        forced = self.file is None and bool(os.environ.get("FORCE_COLOR"))
+        colour = (on_terminal or forced) and not os.environ.get("NO_COLOR")
+        return View(self.show_all, colour, shutil.get_terminal_size((100, 24)).columns)
+
+    def emit(self, outcome: Outcome) -> None:
+        self.write(render(outcome, self.format, self.view))
+
+    def write(self, text: str) -> None:
+        if self.file is None:
+            sys.stdout.write(text)
+        else:
+            write_file(self.file, text)
+
+
+def write_file(file: Path, text: str) -> None:
+    try:
+        file.write_text(text, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise ShipworthyError("unwritable_output", f"{file} cannot be written: {error.strerror}") from error
+
+
+def output_options(command: Command) -> Command:
+    """Adds the options, and passes them to the command as `output: Output`."""
+
+    @click.option("--format", "format_name", type=click.Choice(format_names()), help="Report format. [default: tty]")
+    @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+    @click.option("-o", "--output", "file", type=click.Path(path_type=Path), help="Write the report to this file.")
+    @click.option("--all", "show_all", is_flag=True, help="Show every finding, not only the first few groups.")
+    @wraps(command)
+    def with_output(format_name: str | None, as_json: bool, file: Path | None, show_all: bool, **rest: Any) -> int:
+        if as_json and format_name not in (None, "json"):
+            raise click.UsageError(f"--json contradicts --format {format_name}.")
+        file = None if file == Path("-") else file
+        return command(output=Output("json" if as_json else format_name or "tty", file, show_all), **rest)
+
+    return with_output

@@ -1,0 +1,1 @@
+"""What every analyser shares: findings, rules, catalogs, the project, config and errors."""

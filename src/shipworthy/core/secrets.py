@@ -1,0 +1,66 @@
+"""Recognise credentials in text. It is in the core because nothing may report or store one unmasked."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+# Kind -> (text that every match contains, pattern). The group `secret` is the random part.
+_FORMATS = {
+    "AWS access key": (("AKIA", "ASIA"), r"A[KS]IA(?P<secret>[0-9A-Z]{16})\b"),
+    "GitHub token": (
+        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
+        r"(?:gh[pousr]_|github_pat_)(?P<secret>\w{30,255})",
+    ),
+    "GitLab token": (("glpat-",), r"glpat-(?P<secret>[\w-]{20,255})"),
+    "Slack token": (("xox",), r"xox[abeprs]-(?P<secret>\d[\w-]{18,255})"),
+    "Stripe key": (("k_live_", "k_test_"), r"[sr]k_(?:live|test)_(?P<secret>[0-9A-Za-z]{16,255})"),
+    "Anthropic key": (("sk-ant-",), r"sk-ant-(?P<secret>[\w-]{32,255})"),
+    "OpenAI key": (("sk-",), r"sk-(?!ant-)(?:proj-|svcacct-|admin-)?(?P<secret>[\w-]{32,255})"),
+    "Google API key": (("AIza",), r"AIza(?P<secret>[\w-]{35})"),
+    "npm token": (("npm_",), r"npm_(?P<secret>[0-9A-Za-z]{36})\b"),
+    "Hugging Face token": (("hf_",), r"hf_(?P<secret>[0-9A-Za-z]{34,64})\b"),
+    "JSON Web Token": (("eyJ",), r"eyJ(?P<secret>[\w-]{8,2000}+\.eyJ[\w-]{8,8000}+\.[\w-]{16,2000}+)"),
+    "bearer token": (("earer ",), r"[Bb]earer (?P<secret>[\w.~+/-]{24,4000}+=*)"),
+    "private key": (
+        ("PRIVATE KEY",),
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){0,20}+(?P<secret>[\w+/=]{40}(?:[\w+/=\s]|\\n){0,8000}+)",
+    ),
+}
+_PLACEHOLDER = re.compile(r"example|placeholder|your[_-]|_here|dummy|redacted|x{6}|0{6}|123456|abcdef", re.IGNORECASE)
+_MASK = "[masked]"
+
+
+class Secret(NamedTuple):
+    kind: str
+    start: int  # of the random part
+    end: int
+
+
+def find_secrets(text: str) -> Iterator[Secret]:
+    """Credentials in `text`, leaving out the placeholders that documentation uses."""
+    for kind, (markers, pattern) in _FORMATS.items():
+        if any(marker in text for marker in markers):
+            for match in _compiled(pattern).finditer(text):
+                if _looks_random(match["secret"]):
+                    yield Secret(kind, *match.span("secret"))
+
+
+def mask_secrets(text: str) -> str:
+    parts, copied = [], 0
+    for secret in sorted(find_secrets(text), key=lambda secret: secret.start):
+        if secret.start >= copied:
+            parts += [text[copied : secret.start], _MASK]
+        copied = max(copied, secret.end)
+    return "".join(parts) + text[copied:]
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    # A key may follow an escape such as `\n` in source, but not stand in the middle of a word.
+    return re.compile(rf"(?:(?<![0-9A-Za-z])|(?<=\\[nrt])){pattern}", re.ASCII)
+
+
+def _looks_random(secret: str) -> bool:
+    is_words = all(re.fullmatch(r"[A-Z]?[a-z]{0,15}|[A-Z]{0,15}|\d{0,4}", part) for part in re.split(r"[-_./]", secret))
+    return len(set(secret)) >= 8 and not is_words and not _PLACEHOLDER.search(secret)

@@ -1,0 +1,1 @@
+"""Rules on tool definitions, and the 0-100 score."""

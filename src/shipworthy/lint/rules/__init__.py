@@ -1,0 +1,1 @@
+"""Definition rules. Every module here is loaded."""

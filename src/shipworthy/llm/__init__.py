@@ -1,0 +1,1 @@
+"""The client for a model that judges text."""

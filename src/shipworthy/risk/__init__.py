@@ -1,0 +1,1 @@
+"""Change risk: complex code that tests do not run."""

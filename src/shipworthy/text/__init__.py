@@ -1,0 +1,1 @@
+"""Checks on prose that a model will read."""
