@@ -1,0 +1,79 @@
+"""A language is a data manifest: its file suffixes, its grammar, and which syntax nodes are functions and branches."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from shipworthy.core.errors import UnreadableError
+from shipworthy.core.project import Project
+
+if TYPE_CHECKING:
+    from tree_sitter import Language
+
+    from shipworthy.syntax.parsing import SourceFile
+
+# Each is a node type, or a tree-sitter query pattern in which `@this` marks the node meant (by default the outermost).
+Patterns = tuple[str, ...]
+Suffix = Annotated[str, Meta(pattern=r"^\.[A-Za-z0-9_+-]+$")]
+
+
+class Linter(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    command: Annotated[tuple[str, ...], Meta(min_length=1)]
+
+
+class Manifest(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_fields=True):
+    version: Literal[1] = 1
+    id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9-]*$")]
+    extensions: Annotated[tuple[Suffix, ...], Meta(min_length=1)]
+    grammar: str  # `package:function`
+    functions: Annotated[Patterns, Meta(min_length=1)]
+    containers: Patterns = ()  # give their name to the symbols inside them
+    controls: Patterns = ()  # add a path and a level
+    decisions: Patterns = ()  # add a path
+    nesting: Patterns = ()  # add a level
+    chained: Patterns = ()  # controls that stay at the level of the one they continue, such as `else if`
+    uncounted: Patterns = ()  # exceptions to the lists above, such as a default arm
+    need_body: tuple[str, ...] = ()  # node types that only declare a function when they have no `body`
+    labels: dict[str, str] = {}  # node type -> the name of every function of that type
+    name_fields: dict[str, str] = {}  # node type -> its field that names a function, where not `name` or `key`
+    declarations_run: bool = False  # a function's first lines are executed when it is defined, as in Python
+    linter: Linter | None = None
+
+    def language(self) -> "Language":
+        from shipworthy.syntax.parsing import grammar
+
+        return grammar(self.grammar)
+
+
+@cache
+def built_in_manifests() -> tuple[Manifest, ...]:
+    files = sorted(Path(__file__).with_name("manifests").glob("*.json"))
+    return tuple(msgspec.json.decode(file.read_bytes(), type=Manifest) for file in files)
+
+
+def suffix_of(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def manifest_for(path: str) -> Manifest | None:
+    """The built-in language of a file."""
+    return _by_suffix().get(suffix_of(path))
+
+
+def parse_source(project: Project, path: str) -> "SourceFile":
+    """A file of a built-in language, parsed once. Raises `UnreadableError`."""
+    from shipworthy.syntax.parsing import parse_file
+
+    if (manifest := manifest_for(path)) is None:
+        raise UnreadableError(path, "not in a supported language")
+    return parse_file(project, path, manifest.language())
+
+
+@cache
+def _by_suffix() -> dict[str, Manifest]:
+    return {suffix: manifest for manifest in built_in_manifests() for suffix in manifest.extensions}
