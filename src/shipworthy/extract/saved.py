@@ -1,0 +1,162 @@
+"""Reads a saved `tools/list` result, in the shapes that people really save it in."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from shipworthy.core.catalog import Catalog, Entry, Tool
+from shipworthy.core.errors import UnreadableError
+from shipworthy.core.finding import Location
+from shipworthy.core.jsondoc import JsonDocument
+from shipworthy.core.limits import TOOLS_A_SERVER
+from shipworthy.core.pointers import child
+
+_ABOUT = ("serverInfo", "instructions", "protocolVersion", "capabilities")
+_TOOL_FIELDS = {"name", "title", "description", "outputSchema", "annotations", "icons", "execution", "_meta"}
+_EVENT_FRAMING = re.compile(r"(?m)^(?:data:|(?:event|id|retry)?:.*)")
+_VALUE_START = re.compile(r"\S")
+
+
+class _Node(NamedTuple):
+    """A value, and where it stands in the file."""
+
+    value: Any
+    document: JsonDocument
+    pointer: str = ""
+    lines_before: int = 0  # of the file, before the document starts
+
+    def get(self, key: str) -> Any:
+        return self.value.get(key) if isinstance(self.value, dict) else None
+
+    def at(self, step: str | int) -> "_Node":
+        return self._replace(value=self.value[step], pointer=child(self.pointer, step))
+
+    def members(self) -> list["_Node"]:
+        return [self.at(index) for index in range(len(self.value))]
+
+    def locate(self, pointer: str = "") -> Location | None:
+        place = self.document.locate(self.pointer + pointer)
+        if place and place.line and place.end_line and self.lines_before:
+            return replace(place, line=place.line + self.lines_before, end_line=place.end_line + self.lines_before)
+        return place
+
+
+class _Places(Mapping[str, Location]):
+    """Works out a location only when it is asked for, since most values never draw a finding."""
+
+    def __init__(self, node: _Node) -> None:
+        self._node = node
+
+    def __getitem__(self, pointer: str) -> Location:
+        if place := self._node.locate(pointer):
+            return place
+        raise KeyError(pointer)
+
+    def __iter__(self) -> Iterator[str]:
+        return _pointers(self._node.value, "")
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def _pointers(value: Any, pointer: str) -> Iterator[str]:
+    yield pointer
+    if isinstance(value, dict | list):
+        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _pointers(member, child(pointer, step))
+
+
+def decode_list(file: str, content: bytes) -> str:
+    """UTF-8, or the UTF-16 that PowerShell's `>` writes, with `\\n` line ends."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content)).read()
+    except UnicodeError as error:
+        raise UnreadableError(file, f"not UTF-8 or UTF-16 text: {error}") from error
+
+
+def read_list(file: str, text: str) -> Catalog:
+    """The catalog in a saved list. Raises `UnreadableError` if it holds none; malformed tools are kept."""
+    messages = [message for document in _documents(file, text) for message in _messages(document)]
+    results = [message.at("result") if isinstance(message.get("result"), dict) else message for message in messages]
+    tools = [tool for result in results for tool in _tools_in(result)]
+    if not tools:
+        raise UnreadableError(file, _why_no_tools(messages, results))
+    if len(tools) > TOOLS_A_SERVER:
+        raise UnreadableError(file, f"holds {len(tools):,} tools, more than the limit of {TOOLS_A_SERVER:,}")
+    last_page = next((result for result in reversed(results) if isinstance(result.get("tools"), list)), None)
+    cursor = last_page.locate("/nextCursor") if last_page and last_page.get("nextCursor") else None
+
+    def entries(key: str) -> tuple[Entry, ...]:
+        pages = [result.at(key) for result in results if isinstance(result.get(key), list)]
+        return tuple(Entry(node.value, _Places(node)) for page in pages for node in page.members())
+
+    return Catalog(
+        name=_server_name(results) or PurePosixPath(file).stem,
+        kind="list",
+        tools=tuple(Tool(node.value, _Places(node)) for node in tools),
+        about=_about(results),
+        resources=entries("resources"),
+        resource_templates=entries("resourceTemplates"),
+        prompts=entries("prompts"),
+        gaps=(cursor,) if cursor else (),
+    )
+
+
+def _documents(file: str, text: str) -> Iterator[_Node]:
+    """One JSON value, or several: a server's stdout, the events that `curl` prints, or `jq .tools[]`."""
+    if not text.strip():
+        raise UnreadableError(file, "is empty")
+    if _EVENT_FRAMING.match(text.lstrip()):
+        text = _EVENT_FRAMING.sub(lambda framing: " " * len(framing[0]), text)
+    offset = lines = 0
+    while start := _VALUE_START.search(text, offset):
+        try:
+            end = json.JSONDecoder().raw_decode(text, start.start())[1]
+        except (ValueError, RecursionError):
+            JsonDocument(file, "\n" * lines + text[offset:])  # raises, with the cause and its line
+            raise
+        document = JsonDocument(file, text[offset:end])
+        yield _Node(document.value, document, lines_before=lines)
+        offset, lines = end, lines + document.text.count("\n")
+
+
+def _messages(document: _Node) -> list[_Node]:
+    is_batch = isinstance(document.value, list) and all(
+        isinstance(member, dict) and "jsonrpc" in member for member in document.value or [None]
+    )
+    return document.members() if is_batch else [document]
+
+
+def _tools_in(result: _Node) -> list[_Node]:
+    if isinstance(result.value, list):
+        return result.members() if any(isinstance(member, dict) for member in result.value) else []
+    if isinstance(result.get("tools"), list):
+        return result.at("tools").members()
+    # A package.json has a name and a description too.
+    keys = set(result.value) if isinstance(result.value, dict) else set()
+    return [result] if "inputSchema" in keys or ("name" in keys and keys <= _TOOL_FIELDS) else []
+
+
+def _why_no_tools(messages: list[_Node], results: list[_Node]) -> str:
+    if any(result.value == [] or result.get("tools") == [] for result in results):
+        return "the list holds no tools, so there is nothing to check"
+    if error := next((message.get("error") for message in messages if message.get("error")), None):
+        said = error.get("message") if isinstance(error, dict) else error
+        return f"holds an error reply, not a tool list: {str(said)[:200]}"
+    return "not a saved `tools/list` result: it has no `tools` array, and is neither an array of tools nor one tool"
+
+
+def _server_name(results: list[_Node]) -> str | None:
+    infos = [info for result in results if isinstance(info := result.get("serverInfo"), dict)]
+    names = [*(info.get("name") for info in infos), *(result.get("serverName") for result in results)]
+    return next((name for name in names if isinstance(name, str) and name.strip()), None)
+
+
+def _about(results: list[_Node]) -> Entry:
+    source = next((result for result in results if any(result.get(key) is not None for key in _ABOUT)), results[0])
+    return Entry({key: source.get(key) for key in _ABOUT if source.get(key) is not None}, _Places(source))

@@ -1,0 +1,56 @@
+"""The line of source that a finding points at, made safe to show."""
+
+from typing import NamedTuple
+
+from shipworthy.core.errors import UnreadableError
+from shipworthy.core.finding import Finding
+from shipworthy.core.project import Project
+from shipworthy.core.secrets import find_secrets
+from shipworthy.report.escaping import printable
+
+
+class Excerpt(NamedTuple):
+    line: int
+    before: str
+    marked: str
+    after: str
+
+
+def excerpt_of(project: Project | None, finding: Finding, width: int) -> Excerpt | None:
+    """At most `width` characters of the finding's first line, with its span in view."""
+    if project is None or finding.file is None or finding.line is None:
+        return None
+    file = finding.file
+    lines = project.memo(("excerpt lines", file), lambda: _masked_lines(project, file))
+    text = lines[finding.line - 1].rstrip() if 0 < finding.line <= len(lines) else ""
+    indent = len(text) - len(text.lstrip())
+    if not text:
+        return None
+    start = min(max((finding.column or 1) - 1, indent), len(text) - 1)
+    end = finding.end_column - 1 if finding.end_column and finding.end_line == finding.line else len(text)
+    end = max(end, start + 1)
+    pieces = text[max(indent, start - width) : start], text[start:end][: width + 1], text[end : end + width]
+    before, marked, after = (printable(piece.replace("\t", " ")) for piece in pieces)
+    room_before = max(width // 4, width - len(marked) - len(after))
+    if len(before) > room_before:
+        before = "…" + before[1 - room_before :]
+    marked = _cut(marked, width - len(before))
+    return Excerpt(finding.line, before, marked, _cut(after, width - len(before) - len(marked)))
+
+
+def _cut(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…" if width > 0 else ""
+
+
+def _masked_lines(project: Project, file: str) -> list[str]:
+    """Secrets are found in the whole file, since a line or a cut can hold part of one. Columns do not move."""
+    try:
+        text = project.text(file)
+    except UnreadableError:
+        return []
+    parts, copied = [], 0
+    for secret in sorted(find_secrets(text), key=lambda secret: secret.start):
+        start, end = max(secret.start, copied), max(secret.end, copied)
+        parts += [text[copied:start], "\n".join("*" * len(row) for row in text[start:end].split("\n"))]
+        copied = end
+    return "".join([*parts, text[copied:]]).split("\n")

@@ -1,0 +1,60 @@
+"""What the user pointed at, and what was found there."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from shipworthy.core.catalog import Catalog
+from shipworthy.core.config import Config
+from shipworthy.core.errors import ShipworthyError
+from shipworthy.core.finding import Skip
+from shipworthy.core.outcome import Verdict, exit_status
+from shipworthy.core.project import Project
+
+STDIN = "-"
+
+
+class Target(Struct, frozen=True):
+    spec: str = "."  # a folder, a source file, a saved list, `-` or a URL
+    server: str | None = None  # picks one server, by its name or its file
+    use_cache: bool = True
+    stdio: tuple[str, ...] = ()  # a command that starts a server, in place of `spec`
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.stdio) or self.spec.lower().startswith(("http://", "https://"))
+
+    @property
+    def path(self) -> Path:
+        """Where the search for settings starts."""
+        return Path() if self.is_live or self.spec == STDIN else Path(self.spec)
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    target: Target
+    project: Project
+    config: Config
+    is_folder: bool = False  # otherwise the target is one file or one server, and the project only its surroundings
+    catalogs: tuple[Catalog, ...] = ()  # give a score only where `Catalog.unscorable` is None
+    skipped: tuple[Skip, ...] = ()  # every unscorable server has one
+    notes: tuple[str, ...] = ()  # for `Outcome.notes`
+    unsettled: bool = False  # a server could not be scored, and the config does not accept that
+
+    def require_servers(self) -> None:
+        if not self.catalogs:
+            raise self.nothing_found("No MCP server")
+
+    def nothing_found(self, what: str) -> ShipworthyError:
+        from shipworthy.targets.absence import why_nothing
+
+        return ShipworthyError("nothing_found", f"{what} was found in {self.target.spec}.\n{why_nothing(self)}")
+
+    def exit_status(self, verdict: Verdict, *, gated: bool = False) -> int:
+        """`gated` says that a score or budget had to be met, which a skip must not help with."""
+        return 2 if self.unsettled else exit_status(verdict, strict=self.config.strict or gated)
+
+
+def file_of(catalog: Catalog) -> str:
+    """The file that creates or lists a server; its name, if it has none."""
+    places = (catalog.about.place(), *catalog.gaps[:1], *(tool.place() for tool in catalog.tools[:1]))
+    return next((place.file for place in places if place), catalog.name)

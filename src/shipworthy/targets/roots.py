@@ -1,0 +1,22 @@
+"""Which files are source, and which folder a lone source file is read in so that its imports resolve."""
+
+import os
+from pathlib import Path
+
+from shipworthy.core.git import checkout_root
+
+_MANIFESTS = dict.fromkeys((".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"), "package.json")
+_MANIFESTS[".go"] = "go.mod"
+
+
+def is_source(name: str) -> bool:
+    return name.lower().endswith((".py", *_MANIFESTS))
+
+
+def root_of(file: Path) -> Path:
+    """The folder above a Python file's top package, or the nearest one with a `package.json` or `go.mod`."""
+    top = checkout_root(file.parent)
+    folders = [folder for folder in file.parents if top is None or folder.is_relative_to(top)]
+    if manifest := _MANIFESTS.get(file.suffix.lower()):
+        return next((folder for folder in folders if os.path.isfile(folder / manifest)), file.parent)
+    return next((folder for folder in folders if not os.path.isfile(folder / "__init__.py")), folders[-1])
