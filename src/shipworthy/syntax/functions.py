@@ -62,8 +62,8 @@ def name_functions(source: SourceFile, manifest: Manifest, captures: Captures) -
         name = prefix + label[:_LONGEST_LABEL]
         if is_function:
             count = seen[name] = seen.get(name, 0) + 1
-            symbol = name if count == 1 else f"{name}#{count}"
-            functions.append(Function(node, symbol, function_id(source.path, symbol), owner))
+            name = name if count == 1 else f"{name}#{count}"
+            functions.append(Function(node, name, function_id(source.path, name), owner))
             owner = len(functions) - 1
         scopes.append(_Scope(node.end_byte, f"{name}." if label else prefix, owner))
     return functions
