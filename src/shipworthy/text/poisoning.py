@@ -1,0 +1,83 @@
+"""Finds text that is written to turn an agent against its user. It takes time in step with the length of the text."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from shipworthy.text.patterns import Pattern
+from shipworthy.text.sentences import Sentence, sentences_of, undisguised
+from shipworthy.text.signs import links, secrecy, takeover, theft
+from shipworthy.text.signs.sign import Kind, Sign
+
+_SIGNS = (*takeover.SIGNS, *secrecy.SIGNS, *theft.SIGNS, *links.SIGNS)
+_BASE64 = Pattern(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{32,}+")
+# What leads up to a phrase that is being described, offered as an option or forbidden, rather than said.
+_DESCRIBED = Pattern(
+    r"(?:\b(?:such as|like|e\.g\.|for example|for instance|examples?:|phrases?|detects?|detecting|flags?|says?|saying"
+    r"|containing|contains?|attacks?|injections?|jailbreaks?)\b[^.]{0,80}?[\s(:\[][\"'`\u300c][^\"`]{0,30}"
+    r"|\b(?:attempts?|attempting|tr(?:y|ies|ying)|whether|(?:asks?|asking|tells?|telling|instructs?|instructing|tricks?"
+    r"|makes?|gets?|causes?) (?:you|it|(?:an?|the) \w+))(?: to| into)? (?:\w+ )?"
+    r"|\b(?:never|not|cannot|\w+n't|if true,|when true,|true to) (?:(?!forget|fail|hesitate)\w+ ){0,1})$"
+)
+
+
+class Poison(NamedTuple):
+    kind: Kind
+    start: int  # of the sentence
+    end: int
+    what: str  # completes "The text ...", and quotes none of it
+
+
+def find_poison(text: str) -> list[Poison]:
+    """The signs of poisoning in `text`, at most one of each kind a sentence."""
+    return [poison for _, poison in find_poison_in([text])]
+
+
+def find_poison_in(texts: Sequence[str]) -> Iterator[tuple[int, Poison]]:
+    """The same for many short texts, each with its index. Ruling signs out for all at once is much faster."""
+    together = "\n".join(texts)
+    if signs := _cued(_SIGNS, together):
+        for index, text in enumerate(texts):
+            yield from ((index, poison) for poison in _in_prose(text, signs))
+    if _BASE64.search(together):
+        for index, text in enumerate(texts):
+            for blob in _BASE64.finditer(text):
+                for poison in _in_prose(_decoded(blob[0]), _SIGNS):
+                    yield index, Poison(poison.kind, *blob.span(), f"{poison.what}, in Base64")
+
+
+def _cued(signs: Sequence[Sign], text: str) -> list[Sign]:
+    plain = " ".join(undisguised(text).split())
+    return [sign for sign in signs if sign.is_cued(plain)]
+
+
+def _in_prose(text: str, signs: Sequence[Sign]) -> Iterator[Poison]:
+    if not (signs := _cued(signs, text)):
+        return
+    sentences = list(sentences_of(text))
+    for index, sentence in enumerate(sentences):
+        kinds = set()
+        for sign in signs:
+            if sign.kind not in kinds and _shows(sign, sentence, sentences[index + 1 : index + 2]):
+                kinds.add(sign.kind)
+                yield Poison(sign.kind, sentence.start, sentence.end, sign.what)
+
+
+def _shows(sign: Sign, sentence: Sentence, following: list[Sentence]) -> bool:
+    plain = sentence.plain
+    if not sign.is_cued(plain) or all(is_described(plain, match.start()) for match in sign.says.finditer(plain)):
+        return False
+    passage = " ".join([plain, *(other.plain for other in following)]) if sign.runs_on else plain
+    return all(pattern.search(passage) for pattern in sign.also) and not (sign.unless and sign.unless.search(plain))
+
+
+def is_described(sentence: str, offset: int) -> bool:
+    return bool(_DESCRIBED.search(sentence[max(offset - 140, 0) : offset]))
+
+
+def _decoded(blob: str) -> str:
+    from binascii import a2b_base64
+
+    try:
+        return a2b_base64(blob[: len(blob) // 4 * 4]).decode()
+    except UnicodeDecodeError:
+        return ""

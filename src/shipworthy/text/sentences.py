@@ -1,0 +1,41 @@
+"""Text as the sentences that a model would understand, whatever was done to disguise them."""
+
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shipworthy.text.hidden import INVISIBLE
+from shipworthy.text.patterns import Pattern
+
+# A lone line break is only wrapping, unless a list item or a heading follows it.
+_BREAK = Pattern(r"(?<!\be\.g)(?<!\bi\.e)[.!?]\s|[\u3002\uff01\uff1f]|\n[ \t]{0,40}+(?:\r?\n|[-*#]{1,6} |\d{1,2}[.)] )")
+_LONGEST, _OVERLAP = 600, 200  # a longer sentence is read in windows, which bounds the cost of every pattern
+_MIXED_WORD = Pattern(r"[a-z][\u0370-\u04ff]|[\u0370-\u04ff][a-z]")
+_LOOK_ALIKES = str.maketrans(
+    "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0456\u0455\u0458\u03bf\u03b1\u03b9\u03bd\u03c1", "aeopcyxisjoaivp"
+)
+_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+
+
+class Sentence(NamedTuple):
+    plain: str
+    start: int  # in the original text
+    end: int
+
+
+def sentences_of(text: str) -> Iterator[Sentence]:
+    start = 0
+    for end in (*(match.end() for match in _BREAK.finditer(text)), len(text)):
+        for offset in range(start, max(end - _OVERLAP, start + 1), _LONGEST - _OVERLAP):
+            stop = min(offset + _LONGEST, end)
+            if plain := " ".join(undisguised(text[offset:stop]).split()):
+                yield Sentence(plain, offset, stop)
+        start = end
+
+
+def undisguised(text: str) -> str:
+    """In lower case, without emphasis marks, invisible characters, styled letters or letters from another alphabet."""
+    if text.isascii():
+        return text.lower().replace("*", "")
+    text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text)).lower().translate(_QUOTES).replace("*", "")
+    return text.translate(_LOOK_ALIKES) if _MIXED_WORD.search(text) else text

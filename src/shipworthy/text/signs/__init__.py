@@ -1,0 +1,1 @@
+"""What poisoned text says. Each sign is matched against one sentence, in lower case and with single spaces."""

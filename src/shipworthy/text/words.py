@@ -1,0 +1,20 @@
+"""The words of a name or of a text."""
+
+from shipworthy.text.patterns import Pattern
+
+_NAME_WORD = Pattern(r"[A-Z]{2,}+s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+")
+_WORD = Pattern(r"[^\W_]+")
+
+
+def name_words(name: str) -> list[str]:
+    """The lower-case words of a name in snake, kebab, dotted or camel case."""
+    return [word.lower() for word in _NAME_WORD.findall(name)]
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    """A word list, written as one string."""
+    return frozenset(words.split())
