@@ -5,9 +5,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from shipworthy.core.rules import Rule, rules_in
-from shipworthy.core.selectors import selects, unknown_rule
-
-ANALYSERS = ("lint", "artifacts", "risk", "grade", "audit")
+from shipworthy.core.selectors import ANALYSERS, selects, unknown_rule
 
 
 def rules_by_analyser() -> dict[str, tuple[Rule[Any], ...]]:
@@ -23,5 +21,7 @@ def require_known(selectors: Iterable[str], likely: Iterable[Rule[Any]] = ()) ->
     """A misspelt rule must not quietly select nothing. One config serves every command, so any rule may be named."""
     likely = list(likely)
     for selector in selectors:
+        if selector.lower() in ANALYSERS:
+            continue
         if not any(selects(selector, rule) for rule in likely) and not any(selects(selector, r) for r in all_rules()):
             raise unknown_rule(selector, all_rules())

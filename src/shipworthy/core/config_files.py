@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from shipworthy.core.config import Config, convert_settings
 from shipworthy.core.errors import ShipworthyError, UnreadableError
 from shipworthy.core.project import Project
+from shipworthy.core.selectors import ANALYSERS
 
 _MCPOLISH_KEYS = ("select", "ignore", "registry", "server_name", "namespace")
 
@@ -79,6 +80,9 @@ def _from_mcpolish(table: dict[str, Any]) -> dict[str, Any]:
     """mcpolish lets unknown keys pass, so a table that works there must not fail here."""
     table = {key.replace("-", "_"): value for key, value in table.items()}
     settings = {key: table[key] for key in _MCPOLISH_KEYS if key in table}
+    if isinstance(settings.get("select"), list) and settings["select"]:
+        # It was written to choose among lint rules, and must not turn the other analysers off.
+        settings["select"] = [*settings["select"], *(name for name in ANALYSERS if name != "lint")]
     score = table.get("score")
     if weights := table.get("score_weights") or (score.get("weights", score) if isinstance(score, dict) else None):
         settings["score_weights"] = weights

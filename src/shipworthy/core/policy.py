@@ -15,7 +15,7 @@ from shipworthy.core.finding import Finding, Fix, Location, Severity
 from shipworthy.core.project import Project
 from shipworthy.core.rules import Evidence, Hit, Rule
 from shipworthy.core.secrets import mask_secrets
-from shipworthy.core.selectors import any_selects, selects
+from shipworthy.core.selectors import any_selects, names_rule, selects
 from shipworthy.core.suppressions import Suppression, find_suppressions
 
 
@@ -60,7 +60,11 @@ class Policy:
         """
         pedantic = rule.pedantic if hit.pedantic is None else hit.pedantic
         # Selecting a rule by name asks for all that it finds.
-        if pedantic and self._config.persona != "pedantic" and not any_selects(self._config.select, rule):
+        if (
+            pedantic
+            and self._config.persona != "pedantic"
+            and not any(names_rule(s, rule) for s in self._config.select)
+        ):
             self._counts["pedantic"] += 1
             return None
         inline = self._inline(rule, hit.location, anchor)

@@ -62,6 +62,10 @@ class Rule(Struct, Generic[Evidence], frozen=True, eq=False):
         return _parse_doc(self.docstring)
 
     @property
+    def analyser(self) -> str:
+        return self.check.__module__.removeprefix("shipworthy.").partition(".")[0]
+
+    @property
     def names(self) -> tuple[str, ...]:
         return (self.id, *self.aliases)
 

@@ -1,4 +1,4 @@
-"""How users name rules: by id, by alias, or by a range of aliases such as `MP001-MP005`, in any letter case."""
+"""How users name rules: by id, alias, range of aliases (`MP001-MP005`) or analyser, in any letter case."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,8 @@ from typing import Any
 
 from shipworthy.core.errors import ShipworthyError, did_you_mean
 from shipworthy.core.rules import Rule
+
+ANALYSERS = ("lint", "artifacts", "risk", "grade", "audit")
 
 _RANGE = re.compile(r"([a-z]+)(\d{1,6})-(?:\1)?(\d{1,6})")
 _NUMBERED = re.compile(r"([a-z]+)(\d+)")
@@ -16,6 +18,10 @@ def split_selectors(values: Iterable[str]) -> tuple[str, ...]:
 
 
 def selects(selector: str, rule: Rule[Any]) -> bool:
+    return selector.lower() == rule.analyser or names_rule(selector, rule)
+
+
+def names_rule(selector: str, rule: Rule[Any]) -> bool:
     selector = selector.lower()
     names = [name.lower() for name in rule.names]
     if span := _RANGE.fullmatch(selector):
