@@ -11,6 +11,7 @@ from typing import NoReturn
 import click
 
 from shipworthy import __version__
+from shipworthy.cli.progress import showing_progress
 from shipworthy.core.errors import ShipworthyError
 from shipworthy.core.rules import module_names
 
@@ -46,7 +47,8 @@ def main() -> NoReturn:
 def run(arguments: Sequence[str]) -> int:
     """Run a command line. Each command returns its exit status, or raises `ShipworthyError`."""
     try:
-        status = shipworthy.main(list(arguments), "shipworthy", standalone_mode=False)
+        with showing_progress():
+            status = shipworthy.main(list(arguments), "shipworthy", standalone_mode=False)
         sys.stdout.flush()
     except ShipworthyError as error:
         return _report_error(error, arguments)

@@ -9,7 +9,8 @@ _UNUSUAL = re.compile(r"[^\x20-\x7e]")
 
 def printable(text: str) -> str:
     """One line that shows its control and invisible characters as escapes, with secrets masked."""
-    return _UNUSUAL.sub(_shown, mask_secrets(text))
+    # GitHub's and Azure's runners obey `##[command]` and `##vso[command]` anywhere in a line of a log.
+    return _UNUSUAL.sub(_shown, mask_secrets(text)).replace("##[", r"##\x5b").replace("##vso[", r"##vso\x5b")
 
 
 def _shown(character: re.Match[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from shipworthy.core.finding import SEVERITIES, Finding, Severity
-from shipworthy.core.outcome import Outcome
+from shipworthy.core.outcome import Outcome, Score
 from shipworthy.core.rules import Rule
 
 _CONFIDENCES = ("high", "medium", "low")
@@ -70,10 +70,14 @@ def hidden_sentence(outcome: Outcome) -> str | None:
     return f"Hidden: {', '.join(parts)}." if parts else None
 
 
-def advice(finding: Finding) -> str:
+def score_line(score: Score) -> str:
+    return f"{score.label} {score.subject}: {score.value or 'no score'}" + f" ({score.detail})" * bool(score.detail)
+
+
+def advice(finding: Finding) -> list[str]:
     """The message with its consequence and fix, for formats that have one text a finding."""
-    fix = finding.fix and f"Fix: {finding.fix.description}"
-    return "\n".join(filter(None, (finding.message, finding.consequence, fix)))
+    fix = f"Fix: {finding.fix.description}" if finding.fix else None
+    return [line for line in (finding.message, finding.consequence, fix) if line]
 
 
 def place(file: str | None, line: int | None, column: int | None = None) -> str:

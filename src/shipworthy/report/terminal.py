@@ -27,7 +27,9 @@ class Terminal:
         return self._styled(printable(text), style)
 
     def line(self, *painted: str) -> None:
-        self._lines.append("".join(painted).rstrip())
+        line = "".join(painted).rstrip()
+        # GitHub's runner takes a line that starts with `::` for a command, however far it is indented.
+        self._lines.append(line.replace("::", r"\x3a:", 1) if line.lstrip().startswith("::") else line)
 
     def gap(self) -> None:
         if self._lines and self._lines[-1]:
@@ -41,8 +43,7 @@ class Terminal:
         """`text`, wrapped, after the painted `lead`; later lines line up under the first."""
         indent = cells(lead)
         for row in _wrapped(printable(text), max(self.width - indent, 20)):
-            # A CI runner takes a line that starts with `::` for a command, however far it is indented.
-            self.line(lead, self._styled(row if lead.strip() or not row.startswith("::") else f"'{row}", style))
+            self.line(lead, self._styled(row, style))
             lead = " " * indent
 
     def table(

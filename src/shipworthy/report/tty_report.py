@@ -162,4 +162,4 @@ def write_notes(terminal: Terminal, outcome: Outcome) -> None:
         first, *rest = note.split("\n")
         terminal.paragraph(first, "" if rest else "dim")
         for line in rest:
-            terminal.line(terminal.paint(line.replace("::", ": :"), "cyan"))
+            terminal.line(terminal.paint(line, "cyan"))
