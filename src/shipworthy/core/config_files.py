@@ -43,7 +43,7 @@ def read_toml(file: Path) -> dict[str, Any]:
 
     try:
         return tomllib.loads(_text_of(file))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         reason = "nested too deeply" if isinstance(error, RecursionError) else error
         raise ShipworthyError("bad_config", f"{file} is not valid TOML: {reason}") from error
 

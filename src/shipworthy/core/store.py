@@ -1,6 +1,7 @@
 """The only place that opens SQLite: write-ahead logging, a schema version, and migrations."""
 
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -21,7 +22,7 @@ def open_store(path: Path, migrations: Sequence[Migration]) -> Iterator[sqlite3.
         raise ShipworthyError("store", f"{path.parent} cannot be created: {error.strerror}") from error
     try:
         with closing(sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)) as connection:
-            connection.execute("PRAGMA journal_mode = WAL")
+            _use_write_ahead_log(connection)
             connection.execute("PRAGMA foreign_keys = ON")
             if _version(connection) != len(migrations):
                 _migrate(connection, path, migrations)
@@ -36,6 +37,19 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
     connection.execute("BEGIN IMMEDIATE")
     with connection:
         yield
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """When two connections switch a new database at once, SQLite fails one without waiting out the busy timeout."""
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 def _version(connection: sqlite3.Connection) -> int:
