@@ -48,7 +48,7 @@ def run(arguments: Sequence[str]) -> int:
     """Run a command line. Each command returns its exit status, or raises `ShipworthyError`."""
     try:
         with showing_progress():
-            status = shipworthy.main(list(arguments), "shipworthy", standalone_mode=False)
+            status = shipworthy.main(_with_stdio_spread(arguments), "shipworthy", standalone_mode=False)
         sys.stdout.flush()
     except ShipworthyError as error:
         return _report_error(error, arguments)
@@ -69,6 +69,14 @@ def run(arguments: Sequence[str]) -> int:
         message = f"A bug in Shipworthy stopped the run: {error!r}. Set SHIPWORTHY_DEBUG=1 for a traceback to report."
         return _report_error(ShipworthyError("internal", message), arguments)
     return status or 0
+
+
+def _with_stdio_spread(arguments: Sequence[str]) -> list[str]:
+    """`--stdio` takes the rest of the line, which click cannot express: give each word an option of its own."""
+    own = list(takewhile(lambda argument: argument not in ("--", "--stdio"), arguments))
+    marker, *command = arguments[len(own) :] or [""]
+    command = command[1:] if command[:1] == ["--"] else command
+    return [*own, *(f"--stdio={word}" for word in command)] if marker == "--stdio" and command else list(arguments)
 
 
 def _report_error(error: ShipworthyError, arguments: Sequence[str]) -> int:

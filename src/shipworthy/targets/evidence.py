@@ -1,6 +1,7 @@
 """What the user pointed at, and what was found there."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -11,6 +12,9 @@ from shipworthy.core.finding import Skip
 from shipworthy.core.outcome import Verdict, exit_status
 from shipworthy.core.project import Project
 
+if TYPE_CHECKING:
+    from shipworthy.wire.servers import Server
+
 STDIN = "-"
 
 
@@ -18,11 +22,12 @@ class Target(Struct, frozen=True):
     spec: str = "."  # a folder, a source file, a saved list, `-` or a URL
     server: str | None = None  # picks one server, by its name or its file
     use_cache: bool = True
-    stdio: tuple[str, ...] = ()  # a command that starts a server, in place of `spec`
+    live: "Server | None" = None  # a server to start or reach; `spec` then only shows it, without its credentials
+    timeout: float | None = None  # seconds for each of its replies
 
     @property
     def is_live(self) -> bool:
-        return bool(self.stdio) or self.spec.lower().startswith(("http://", "https://"))
+        return self.live is not None or self.spec.lower().startswith(("http://", "https://"))
 
     @property
     def path(self) -> Path:

@@ -33,7 +33,7 @@ def open_target(target: Target, settings: LoadedConfig) -> Evidence:
 
 def _read(target: Target, settings: LoadedConfig) -> Evidence:
     if target.is_live:
-        raise ShipworthyError("unreadable_target", "Reading a running server is not available in this build.")
+        return _live(target, settings)
     if target.spec == STDIN:
         return _saved_list(target, settings, Path(), "<stdin>", _standard_input())
     try:
@@ -71,6 +71,17 @@ def _source(target: Target, settings: LoadedConfig, root: Path, entry: str | Non
         notes=(f"Source files left out: {left_out}. Name such a folder to check it.",) if left_out else (),
     )
     return with_saved_lists(evidence, settings)
+
+
+def _live(target: Target, settings: LoadedConfig) -> Evidence:
+    from shipworthy.wire.live import live_catalog
+    from shipworthy.wire.servers import http_server
+
+    server = target.live or http_server(target.spec)
+    catalog, skipped = live_catalog(server, target.timeout)
+    project = Project(Path(), config_folder=settings.folder)
+    shown = replace(target, spec=server.shown, live=server)
+    return Evidence(target=shown, project=project, config=settings.config, catalogs=(catalog,), skipped=skipped)
 
 
 class _ListProject(Project):
