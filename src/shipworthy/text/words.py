@@ -2,6 +2,7 @@
 
 from shipworthy.text.patterns import Pattern
 
+NAME = Pattern(r"\w+(?:-\w+)*+")  # a word that could be the name of a tool
 _NAME_WORD = Pattern(r"[A-Z]{2,}+s(?![a-z])|[A-Z]+(?![a-z])\d*|[A-Z]?[^\W_A-Z]+")
 _WORD = Pattern(r"[^\W_]+")
 

@@ -1,0 +1,82 @@
+"""Runs the definition rules on one server's catalog."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from shipworthy.core.catalog import Catalog
+from shipworthy.core.config import Config
+from shipworthy.core.finding import Finding
+from shipworthy.core.policy import Hidden, Policy, in_reading_order
+from shipworthy.core.progress import tracked
+from shipworthy.core.project import Project
+from shipworthy.core.rules import Hit, Rule, rules_in
+from shipworthy.lint.cost import catalog_tokens, is_lower_bound
+from shipworthy.lint.diagnostics import Diagnostic, diagnostic_of
+from shipworthy.lint.evidence import Server
+from shipworthy.lint.scoring import score_of
+
+
+class LintResult(Struct, frozen=True, kw_only=True):
+    server: str
+    tools_found: int
+    findings: tuple[Finding, ...]
+    hidden: Hidden
+    score: int | None  # None where `catalog.unscorable` gives a reason
+    tokens: int  # an estimate
+    tokens_are_lower_bound: bool
+    failed_gates: tuple[str, ...]  # a sentence when the catalog is over `max_tokens`
+
+
+def lint_rules() -> tuple[Rule[Server], ...]:
+    return rules_in("shipworthy.lint.rules")
+
+
+def lint_catalog(catalog: Catalog, config: Config, project: Project | None = None) -> LintResult:
+    """Without a project there are no inline suppressions, per-path ignores or edits."""
+    server, policy, anchors = Server(catalog, config, project), Policy(config, project), _Anchors(catalog)
+    rules = {rule.id: rule for rule in lint_rules() if policy.enabled(rule)}
+    findings = in_reading_order(
+        finding
+        for rule in tracked("Checking definitions", rules.values())
+        for hit in rule.check(server)
+        if (finding := policy.admit(rule, hit, catalog.name, anchors.line_of(hit)))
+    )
+    shown = [(finding.severity, rules[finding.rule_id].category) for finding in findings]
+    tokens, budget = catalog_tokens(catalog), config.max_tokens
+    return LintResult(
+        server=catalog.name,
+        tools_found=len(catalog.tools),
+        findings=findings,
+        hidden=policy.hidden,
+        score=None if catalog.unscorable else score_of(shown, len(catalog.tools), config.score_weights),
+        tokens=tokens,
+        tokens_are_lower_bound=is_lower_bound(catalog),
+        failed_gates=(f"`{catalog.name}` costs an agent about {tokens:,} tokens, over the limit of {budget:,}.",)
+        if budget and tokens > budget
+        else (),
+    )
+
+
+def diagnostics_of(findings: Iterable[Finding]) -> list[Diagnostic]:
+    rules = {rule.id: rule for rule in lint_rules()}
+    return [diagnostic_of(finding, rules[finding.rule_id]) for finding in findings]
+
+
+class _Anchors:
+    """The line on which a hit's tool is declared, where a suppression covers all of that tool."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._lines: defaultdict[tuple[str | None, str], list[int]] = defaultdict(list)
+        for tool in catalog.tools if catalog.kind == "source" else ():
+            if (place := tool.place()) and place.line:
+                self._lines[tool.name, place.file].append(place.line)
+        for lines in self._lines.values():
+            lines.sort()
+
+    def line_of(self, hit: Hit) -> int | None:
+        if hit.location is None or not (lines := self._lines.get((hit.tool, hit.location.file))):
+            return None
+        return lines[max(bisect_right(lines, hit.location.line or 0) - 1, 0)]

@@ -1,0 +1,132 @@
+"""Turns a change to a definition into edits of the file that it came from.
+
+Source only says where a value came from, which may be any expression. So edits are offered only after the text there
+has been read as a plain literal of that very value; otherwise the fix is advice.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from shipworthy.core.catalog import Catalog, Entry
+from shipworthy.core.errors import UnreadableError
+from shipworthy.core.finding import Edit, Fix, Location
+from shipworthy.core.lines import LineIndex
+from shipworthy.core.pointers import lineage, steps_of
+from shipworthy.core.project import Project
+from shipworthy.edits.literals import Dialect, NotLiteralError, read_literal
+from shipworthy.edits.values import Source, Value
+
+if TYPE_CHECKING:
+    from shipworthy.lint.python_edits import PythonFile
+
+_DIALECTS: dict[str, Dialect] = {"py": "python", "go": "go", "json": "json"}
+_LONGEST_LITERAL = 100_000  # characters; reading a longer one again for each of its faults would not stay linear
+_MOST_READ = 5_000_000  # characters in one run; what is left over is offered on the next pass
+
+
+class Fixer:
+    def __init__(self, catalog: Catalog, project: Project | None) -> None:
+        self.catalog = catalog
+        self._project = project
+        self._sources: dict[str, Source] = {}
+        self._python_files: dict[str, PythonFile] = {}
+        self._users: dict[str, Counter[Location | None]] = {}
+        self._read = 0
+
+    def fix(self, description: str, edits: Callable[[], Iterable[Edit]], *, safe: bool) -> Fix:
+        """`edits` may raise `NotLiteralError`, which leaves the description as advice."""
+        try:
+            made = tuple(edits()) if self._project else ()
+        except (NotLiteralError, UnreadableError):
+            made = ()
+        return Fix(description, made, safe and bool(made))
+
+    def change(
+        self, entry: Entry, pointer: str, description: str, edit: Callable[[Value], Iterable[Edit]], *, safe: bool
+    ) -> Fix:
+        """A fix that edits the literal at `pointer`."""
+        return self.fix(description, lambda: edit(self.value(entry, pointer)), safe=safe)
+
+    def value(self, entry: Entry, pointer: str) -> Value:
+        """The literal that the value at `pointer` is written as, alone or inside a larger one."""
+        placed = next((outer for outer in lineage(pointer) if outer in entry.places), None)
+        if placed is None or not entry.knows_all_of(placed):
+            raise NotLiteralError
+        source, start, end = self.span(entry.places[placed])
+        self._read += end - start
+        if end - start > _LONGEST_LITERAL or self._read > _MOST_READ:
+            raise NotLiteralError
+        value = Value(source, read_literal(source.text, start, end, source.dialect))
+        if not _is_same(value.written.value, _value_at(entry, placed)):
+            raise NotLiteralError
+        for step in steps_of(pointer[len(placed) :]):
+            value = value.at(step)
+        return value
+
+    def is_shared(self, entry: Entry, pointer: str) -> bool:
+        """Whether other tools take this value from the same place, so that a change meant for one would reach them."""
+        if self.catalog.kind != "source":
+            return False
+        if pointer not in self._users:
+            self._users[pointer] = Counter(tool.place(pointer) for tool in self.catalog.tools)
+        return self._users[pointer][entry.place(pointer)] > 1
+
+    def span(self, place: Location | None) -> tuple[Source, int, int]:
+        if not (place and place.line and place.column and place.end_line and place.end_column):
+            raise NotLiteralError
+        source = self.source(place.file)
+        try:
+            start = source.lines.offset(place.line, place.column)
+            return source, start, source.lines.offset(place.end_line, place.end_column)
+        except IndexError:
+            raise NotLiteralError from None
+
+    def source(self, file: str) -> Source:
+        if self._project is None:
+            raise NotLiteralError
+        if file not in self._sources:
+            if self.catalog.kind == "source":
+                text, dialect = self._project.text(file), _DIALECTS.get(file.rpartition(".")[2].lower(), "javascript")
+            else:
+                from shipworthy.extract.saved import decode_list
+
+                text, dialect = decode_list(file, self._project.read(file)), "json"
+            self._sources[file] = Source(file, text, LineIndex(file, text), dialect)
+        return self._sources[file]
+
+    def python_file(self, source: Source) -> "PythonFile":
+        from shipworthy.lint.python_edits import PythonFile
+
+        if source.file not in self._python_files:
+            self._python_files[source.file] = PythonFile(source)
+        return self._python_files[source.file]
+
+    @cached_property
+    def names_in_use(self) -> Counter[str]:
+        """How often each word stands in the files that declare or handle the tools."""
+        from shipworthy.text.words import NAME
+
+        tools = self.catalog.tools
+        files = {place.file for tool in tools for place in (tool.place(), tool.place("/name"), tool.handler) if place}
+        return Counter(word for file in files for word in NAME.findall(self.source(file).text))
+
+
+def _value_at(entry: Entry, pointer: str) -> Any:
+    value = entry.definition
+    try:
+        for step in steps_of(pointer):
+            value = value[int(step) if isinstance(value, list) else step]
+    except (LookupError, TypeError, ValueError):
+        raise NotLiteralError from None
+    return value
+
+
+def _is_same(written: Any, published: Any) -> bool:
+    """SDKs indent a docstring afresh, and some publish only its first part."""
+    if isinstance(written, str) and isinstance(published, str):
+        whole, part = " ".join(written.split()), " ".join(published.split())
+        return whole == part or ("\n" in written and bool(part) and whole.startswith(part))
+    return json.dumps(written, sort_keys=True) == json.dumps(published, sort_keys=True)

@@ -1,0 +1,191 @@
+"""One walk over a JSON Schema, which every rule shares. No `$ref` is expanded, so the cost is that of its text."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from shipworthy.core.catalog import Entry
+from shipworthy.core.pointers import child, steps_of
+
+DEFINITIONS = ("$defs", "definitions")
+BRANCHES = ("anyOf", "oneOf", "allOf")
+CONDITIONS = frozenset({"not", "if", "then", "else", "dependentSchemas", "dependencies", "contains", "propertyNames"})
+HOLDS_MAP = frozenset({"properties", "patternProperties", "dependentSchemas", "dependencies", *DEFINITIONS})
+HOLDS_LIST = frozenset({*BRANCHES, "prefixItems", "items"})
+HOLDS_ONE = frozenset(
+    {"items", "additionalItems", "unevaluatedItems", "additionalProperties", "unevaluatedProperties", "contentSchema"}
+    | (CONDITIONS - HOLDS_MAP)
+)
+_HOLDERS = HOLDS_MAP | HOLDS_LIST | HOLDS_ONE
+_LONGEST_CHAIN = 32  # of `$ref`s
+
+
+class Node:
+    """A schema object somewhere in a schema."""
+
+    __slots__ = ("keyword", "parent", "schema", "step")
+
+    def __init__(self, schema: dict[str, Any], parent: "Node | None", keyword: str, step: str | int | None) -> None:
+        self.schema = schema
+        self.parent = parent
+        self.keyword = keyword  # under which its parent holds it; for the root, the tool's field
+        self.step = step  # its name or index under that keyword
+
+    def lineage(self) -> list["Node"]:
+        """From the root down to this node."""
+        return [*self.parent.lineage(), self] if self.parent else [self]
+
+    def at(self, *steps: str | int) -> str:
+        """The pointer into the tool of this node, or of something in it."""
+        path = (step for node in self.lineage() for step in (node.keyword, node.step) if step is not None)
+        return child("", *path, *steps)
+
+    @property
+    def label(self) -> str:
+        """As a caller would write it, such as `filters[].name`."""
+        label = ""
+        for node in self.lineage():
+            if node.keyword in ("properties", *DEFINITIONS):
+                label += f".{node.step}"
+            elif node.keyword in ("items", "prefixItems"):
+                label += "[]"
+        return label.removeprefix(".") or self.lineage()[0].keyword
+
+    @property
+    def is_parameter(self) -> bool:
+        return self.keyword == "properties" and self.parent is not None and self.parent.parent is None
+
+    @property
+    def is_condition(self) -> bool:
+        """Whether it only tests a value that is declared elsewhere."""
+        return any(node.keyword in CONDITIONS for node in self.lineage())
+
+    @property
+    def types(self) -> list[str]:
+        declared = self.schema.get("type")
+        return [name for name in (declared if isinstance(declared, list) else [declared]) if isinstance(name, str)]
+
+    @property
+    def description(self) -> str:
+        text = self.schema.get("description")
+        return text.strip() if isinstance(text, str) else ""
+
+
+class Schema:
+    """A tool's `inputSchema` or `outputSchema`. It has no nodes when that is absent, unknown or not an object."""
+
+    def __init__(self, entry: Entry, field: str) -> None:
+        self.field = field
+        self._entry = entry
+        value = entry.get(field)
+        self.root = Node(value, None, field, None) if isinstance(value, dict) and entry.knows(f"/{field}") else None
+        self.nodes = [self.root] if self.root else []  # outer ones first
+        self._by_keyword: defaultdict[str, list[Node]] = defaultdict(list)
+        for node in self.nodes:
+            for keyword, member in node.schema.items():
+                self._by_keyword[keyword].append(node)
+                if keyword in _HOLDERS:
+                    self.nodes += _children(node, keyword, member)
+        self.parameters = [node for node in self.nodes if node.keyword == "properties" and node.parent is self.root]
+
+    def having(self, keyword: str) -> Sequence[Node]:
+        """The nodes whose `keyword` is present, and known in full unless it holds further schemas."""
+        nodes = self._by_keyword.get(keyword, ())
+        if not self._entry.unknown:
+            return nodes
+        knows = self.knows if keyword in _HOLDERS else self.knows_all_of
+        return [node for node in nodes if knows(node, keyword)]
+
+    def knows(self, node: Node, *steps: str | int) -> bool:
+        return not self._entry.unknown or self._entry.knows(node.at(*steps))
+
+    def knows_all_of(self, node: Node, *steps: str | int) -> bool:
+        return not self._entry.unknown or self._entry.knows_all_of(node.at(*steps))
+
+    def lacks(self, node: Node, *keywords: str) -> bool:
+        """Whether the node is known to have none of these."""
+        return all(keyword not in node.schema and self.knows(node, keyword) for keyword in keywords)
+
+    def types(self, node: Node) -> list[str]:
+        """The node's types; none when they are not all known."""
+        return node.types if self.knows_all_of(node, "type") else []
+
+    def children(self, node: Node, *keywords: str) -> list[Node]:
+        return [inner for inner in self._children.get(node, ()) if inner.keyword in keywords]
+
+    def target(self, node: Node) -> Node | None:
+        """What the node's `$ref` names, if that is a schema object in this schema."""
+        reference = node.schema.get("$ref")
+        return self._by_identity.get(id(self.resolve(reference))) if isinstance(reference, str) else None
+
+    def chain(self, node: Node) -> list[Node]:
+        """The node, then each that its `$ref` leads to."""
+        chain = [node]
+        while len(chain) < _LONGEST_CHAIN and (target := self.target(chain[-1])) and target not in chain:
+            chain.append(target)
+        return chain
+
+    def resolve(self, reference: str) -> Any:
+        """The value that a reference into this schema names, or None."""
+        if reference in self._named:
+            return self._named[reference]
+        if (pointer := local_pointer(reference)) is None or self.root is None:
+            return None
+        value: Any = self.root.schema
+        for step in steps_of(pointer):
+            if isinstance(value, list) and step.isdecimal() and len(step) < 10 and int(step) < len(value):
+                value = value[int(step)]
+            else:
+                value = value.get(step) if isinstance(value, dict) else None
+        return value
+
+    @cached_property
+    def _named(self) -> dict[str, Any]:
+        marks = {"$anchor": "#", "$dynamicAnchor": "#", "$id": ""}
+        return {
+            f"{mark}{node.schema[keyword]}": node.schema
+            for keyword, mark in marks.items()
+            for node in self._by_keyword.get(keyword, ())
+        }
+
+    @cached_property
+    def _by_identity(self) -> dict[int, Node]:
+        return {id(node.schema): node for node in self.nodes}
+
+    @cached_property
+    def _children(self) -> dict[Node | None, list[Node]]:
+        children = defaultdict(list)
+        for node in self.nodes:
+            children[node.parent].append(node)
+        return children
+
+
+def local_pointer(reference: str) -> str | None:
+    if reference != "#" and not reference.startswith("#/"):
+        return None
+    if "%" not in reference:
+        return reference[1:]
+    from urllib.parse import unquote
+
+    return unquote(reference[1:])
+
+
+def _children(node: Node, keyword: str, member: Any) -> Iterator[Node]:
+    if isinstance(member, dict) and keyword in HOLDS_MAP:
+        return (Node(inner, node, keyword, name) for name, inner in member.items() if isinstance(inner, dict))
+    if isinstance(member, list) and keyword in HOLDS_LIST:
+        return (Node(inner, node, keyword, index) for index, inner in enumerate(member) if isinstance(inner, dict))
+    return iter([Node(member, node, keyword, None)] if isinstance(member, dict) and keyword in HOLDS_ONE else [])
+
+
+def type_of(value: object) -> str:
+    """A value's JSON type."""
+    names = {bool: "boolean", int: "integer", str: "string", list: "array", dict: "object", type(None): "null"}
+    if isinstance(value, float):
+        return "integer" if value.is_integer() else "number"
+    return names.get(type(value), "array")
+
+
+def fits(value: object, types: Sequence[str]) -> bool:
+    return (found := type_of(value)) in types or (found == "integer" and "number" in types)

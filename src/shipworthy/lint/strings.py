@@ -1,0 +1,101 @@
+"""Every string that a server publishes: in its tools, resources and prompts, and in what it says of itself."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from shipworthy.core.catalog import Catalog, Entry, Tool
+from shipworthy.core.pointers import child
+from shipworthy.core.rules import Hit
+from shipworthy.lint.wording import code
+
+UNKNOWN_PART = "…"  # stands in a text for what extraction could not work out
+Path = tuple[()] | tuple["Path", str | int]  # a linked list, so that a deep value costs no more than a shallow one
+
+_NEVER_SUSPECT = frozenset(
+    {"name", "title", "description", "inputSchema", "type", "properties", "required", "default", "items", "enum"}
+    | {"object", "string", "integer", "number", "boolean", "array", "null", "anyOf", "additionalProperties", "$schema"}
+)
+
+
+class Strings:
+    """The keys and string values of one definition."""
+
+    def __init__(self, entry: Entry, subject: str, owner: str) -> None:
+        self.entry = entry
+        self._subject = subject
+        self._owner = owner
+        self.texts: list[str] = []
+        self._paths: list[tuple[Path, bool]] = []
+        self._collect(entry.definition, ())
+
+    @cached_property
+    def together(self) -> str:
+        return "\n".join(self.texts)
+
+    def is_key(self, index: int) -> bool:
+        return self._paths[index][1]
+
+    def steps(self, index: int) -> list[str | int]:
+        steps: list[str | int] = []
+        path = self._paths[index][0]
+        while path:
+            path, step = path
+            steps.append(step)
+        return steps[::-1]
+
+    def pointer(self, index: int) -> str:
+        return child("", *self.steps(index))
+
+    def is_known(self, index: int, start: int, end: int) -> bool:
+        """Whether this part of a text, and the characters next to it, are free of unknown parts."""
+        if not self.entry.unknown or self.entry.knows(self.pointer(index)):
+            return True
+        return UNKNOWN_PART not in self.texts[index][max(start - 1, 0) : end + 1]
+
+    def hit(self, index: int, what: str, **details: Any) -> Hit:
+        """`what` completes a sentence whose subject is the text."""
+        steps = self.steps(index)
+        field = next((step for step in reversed(steps) if isinstance(step, str)), "text")
+        members = [str(name) for holder, name in zip(steps, steps[1:], strict=False) if holder == "properties"]
+        parameter = ".".join(members)
+        owner = f"{code(parameter)} of {self._owner}" if parameter else self._owner
+        if self.is_key(index):
+            where = f"The name {owner}" if steps[-2:-1] == ["properties"] else f"A key in {owner}"
+        else:
+            where = f"The {code(field)} text of {owner}"
+        tool = self.entry.name or None if isinstance(self.entry, Tool) else None
+        subject = f"{self._subject}.{parameter}" if parameter else self._subject
+        details.setdefault("key", self.pointer(index))
+        return Hit(f"{where} {what}.", self.entry.place(self.pointer(index)), tool, subject, **details)
+
+    def _collect(self, value: Any, path: Path) -> None:
+        if isinstance(value, dict):
+            for key, member in value.items():
+                if key not in _NEVER_SUSPECT:
+                    self.texts.append(key)
+                    self._paths.append(((path, key), True))
+                self._collect(member, (path, key))
+        elif isinstance(value, list):
+            for index, member in enumerate(value):
+                self._collect(member, (path, index))
+        elif isinstance(value, str) and value not in _NEVER_SUSPECT and not _is_icon(value, path):
+            self.texts.append(value)
+            self._paths.append((path, False))
+
+
+def _is_icon(text: str, path: Path) -> bool:
+    """A picture is long, and no model reads it."""
+    return text.startswith("data:image/") and path[1:] == ("src",) and " " not in text
+
+
+def strings_of(catalog: Catalog) -> Iterator[Strings]:
+    for index, tool in enumerate(catalog.tools):
+        subject = tool.name or f"tools[{index}]"
+        yield Strings(tool, subject, code(subject))
+    yield Strings(catalog.about, "(server)", "the server")
+    others = {"resource": catalog.resources, "resource template": catalog.resource_templates, "prompt": catalog.prompts}
+    for kind, entries in others.items():
+        for index, entry in enumerate(entries):
+            name = str(entry.get("name") or entry.get("uri") or entry.get("uriTemplate") or index)
+            yield Strings(entry, f"({kind}) {name}", f"the {kind} {code(name)}")

@@ -1,0 +1,40 @@
+"""The pieces that messages are made of."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from shipworthy.core.secrets import mask_secrets
+
+_LONGEST = 80
+_LISTED = 3
+
+
+def shortened(text: str) -> str:
+    """Secrets are masked first, since one that has been cut could no longer be recognised."""
+    if len(text) > _LONGEST:
+        text = mask_secrets(text[:20_000])
+    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
+
+
+def code(text: str) -> str:
+    return f"`{shortened(text)}`"
+
+
+def shown(value: object) -> str:
+    return code(json.dumps(value, ensure_ascii=False))
+
+
+def joined(words: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def some_of(names: Iterable[str]) -> str:
+    """The first few names in backticks, and a count of the rest."""
+    names = list(dict.fromkeys(names))
+    listed = names if len(names) <= _LISTED + 1 else names[:_LISTED]
+    rest = [f"{len(names) - len(listed):,} more"] if len(listed) < len(names) else []
+    return joined([*map(code, listed), *rest])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
