@@ -8,13 +8,22 @@ from shipworthy.core.rules import Rule, rules_in
 from shipworthy.core.selectors import ANALYSERS, selects, unknown_rule
 
 
+def rules_of(analyser: str) -> tuple[Rule[Any], ...]:
+    package = f"shipworthy.{analyser}.rules"
+    return rules_in(package) if find_spec(package) else ()
+
+
 def rules_by_analyser() -> dict[str, tuple[Rule[Any], ...]]:
-    packages = {analyser: f"shipworthy.{analyser}.rules" for analyser in ANALYSERS}
-    return {analyser: rules_in(package) for analyser, package in packages.items() if find_spec(package)}
+    return {analyser: rules for analyser in ANALYSERS if (rules := rules_of(analyser))}
 
 
 def all_rules() -> list[Rule[Any]]:
-    return list({rule.id: rule for rules in reversed(rules_by_analyser().values()) for rule in rules}.values())
+    """By analyser, category and id. A rule that a later analyser borrows is listed with the one that owns it."""
+    found: dict[str, Rule[Any]] = {}
+    for rules in rules_by_analyser().values():
+        for rule in sorted(rules, key=lambda rule: (rule.category, rule.id)):
+            found.setdefault(rule.id, rule)
+    return list(found.values())
 
 
 def require_known(selectors: Iterable[str], likely: Iterable[Rule[Any]] = ()) -> None:

@@ -5,8 +5,8 @@
 All parts share `evidence.project` and `evidence.catalogs`. `earlier` has the results of the parts that ran before, by
 name, for rules that span analysers. A part that reads the whole tree returns `Part()` unless `evidence.is_folder`.
 
-For the generated JSON Schema, the module names the Struct type of its `section` as `Section`, and that of the members
-of its `servers` as `ServerSection`.
+Each section has a field in `results.CheckReport` or `results.CheckedServer`. For the generated JSON Schema, the
+module names the Struct type of its `section` as `Section`, and that of the members of its `servers` as `ServerSection`.
 """
 
 from typing import Any

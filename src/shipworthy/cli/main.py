@@ -82,11 +82,11 @@ def _with_stdio_spread(arguments: Sequence[str]) -> list[str]:
 def _report_error(error: ShipworthyError, arguments: Sequence[str]) -> int:
     from shipworthy.core.secrets import mask_secrets
     from shipworthy.report.escaping import printable
-    from shipworthy.report.json_report import render_json
+    from shipworthy.report.json_report import ErrorDetail, render_json
 
     # Later lines are indented, so that none can pass for a workflow command or a line of the report.
     print("error:", "\n  | ".join(map(printable, mask_secrets(error.message).split("\n"))), file=sys.stderr)
     own = list(takewhile(lambda argument: argument not in ("--", "--stdio"), arguments))
     if "--json" in own or "--format=json" in own or ("--format", "json") in pairwise(own):
-        sys.stdout.write(render_json({"error": {"code": error.code, "message": mask_secrets(error.message)}}))
+        sys.stdout.write(render_json({"error": ErrorDetail(error.code, error.message)}))
     return error.exit_status

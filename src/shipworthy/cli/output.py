@@ -29,8 +29,17 @@ class Output(NamedTuple):
         colour = (on_terminal or forced) and not os.environ.get("NO_COLOR")
         return View(self.show_all, colour, shutil.get_terminal_size((100, 24)).columns)
 
-    def emit(self, outcome: Outcome) -> None:
-        self.write(render(outcome, self.format, self.view))
+    @property
+    def is_text(self) -> bool:
+        return self.format in ("tty", "text")
+
+    def require_format(self, *besides_text: str) -> None:
+        if not self.is_text and self.format not in besides_text:
+            raise click.UsageError(f"This cannot be printed as {self.format}. Use tty or {' or '.join(besides_text)}.")
+
+    def emit(self, outcome: Outcome, own_view: Callable[[View], str] | None = None) -> None:
+        """`own_view` takes the place of the generic terminal report."""
+        self.write(own_view(self.view) if own_view and self.is_text else render(outcome, self.format, self.view))
 
     def write(self, text: str) -> None:
         if self.file is None:

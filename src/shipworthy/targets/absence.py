@@ -1,8 +1,10 @@
 """Says why a target yielded no server, and what to try."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
+from shipworthy.core.finding import Skip
 from shipworthy.targets.evidence import Evidence
 from shipworthy.targets.roots import is_source
 
@@ -19,8 +21,8 @@ _SKIPS_SHOWN = 10
 _INSTEAD = "To check a server all the same, give its saved `tools/list` result, its URL, or `--stdio COMMAND`."
 
 
-def why_nothing(evidence: Evidence) -> str:
-    skips = sorted(evidence.skipped, key=lambda skip: not skip.blind)
+def why_nothing(evidence: Evidence, skipped: Iterable[Skip]) -> str:
+    skips = sorted(skipped, key=lambda skip: not skip.blind)
     lines = [f"Skipped {skip.file}: {skip.reason}" for skip in skips[:_SKIPS_SHOWN]]
     if len(skips) > _SKIPS_SHOWN:
         lines.append(f"{len(skips) - _SKIPS_SHOWN} more files were skipped.")

@@ -1,5 +1,6 @@
 """What the user pointed at, and what was found there."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,10 +50,11 @@ class Evidence(Struct, frozen=True, kw_only=True):
         if not self.catalogs:
             raise self.nothing_found("No MCP server")
 
-    def nothing_found(self, what: str) -> ShipworthyError:
+    def nothing_found(self, what: str, more_skips: Iterable[Skip] = ()) -> ShipworthyError:
         from shipworthy.targets.absence import why_nothing
 
-        return ShipworthyError("nothing_found", f"{what} was found in {self.target.spec}.\n{why_nothing(self)}")
+        why = why_nothing(self, dict.fromkeys([*self.skipped, *more_skips]))
+        return ShipworthyError("nothing_found", f"{what} was found in `{self.target.spec}`.\n{why}")
 
     def exit_status(self, verdict: Verdict, *, gated: bool = False) -> int:
         """`gated` says that a score or budget had to be met, which a skip must not help with."""

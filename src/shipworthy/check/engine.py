@@ -1,0 +1,132 @@
+"""Runs every analyser's part of `check` on one body of evidence, and comes to one verdict."""
+
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from types import ModuleType
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from msgspec.structs import asdict
+
+from shipworthy.check.part import Part
+from shipworthy.check.results import CheckedServer, CheckReport, JudgedResult
+from shipworthy.core.config import Config
+from shipworthy.core.errors import ShipworthyError
+from shipworthy.core.outcome import Outcome, verdict_of
+from shipworthy.core.policy import Hidden, Policy, in_reading_order
+from shipworthy.core.rules import module_names
+from shipworthy.rulebook import rules_of
+from shipworthy.targets.evidence import Evidence, file_of
+
+_ORDER = ("lint", "grade", "artifacts", "risk")  # other parts come after these, and so can build on them
+
+
+Report = TypeVar("Report", covariant=True)
+
+
+class Run(NamedTuple, Generic[Report]):
+    """One run, for programs and for the reporters."""
+
+    report: Report
+    outcome: Outcome
+
+
+def part_names() -> list[str]:
+    found = [name.removesuffix("_part") for name in module_names("shipworthy.check") if name.endswith("_part")]
+    return [name for name in dict.fromkeys([*_ORDER, *found]) if name in found]
+
+
+def part_module(name: str) -> ModuleType:
+    return import_module(f"shipworthy.check.{name}_part")
+
+
+def run_check(evidence: Evidence) -> Run[CheckReport]:
+    parts: dict[str, Part] = {}
+    names = part_names()
+    for name in (name for name in names if is_wanted(name, evidence.config)):
+        parts[name] = part_module(name).run(evidence, dict(parts))
+    if not parts:
+        raise ShipworthyError("nothing_selected", "The selection of rules leaves nothing for `check` to run.")
+    if not evidence.catalogs and not any(part.found_subject for part in parts.values()):
+        skips = [skip for part in parts.values() for skip in part.skipped if skip.blind]
+        raise evidence.nothing_found("No MCP server, skill, agent, command, hook or manifest", skips)
+    left_off = [name for name in names if name not in parts]
+    note = Part(notes=(f"Not run, as none of their rules is selected: {', '.join(left_off)}.",) if left_off else ())
+    whole = combined([*parts.values(), note])
+    sections: dict[str, Any] = {name: part.section for name, part in parts.items() if part.section is not None}
+    report = CheckReport(
+        **asdict(judged(evidence, whole)), scores=whole.scores, servers=_servers(evidence, parts), **sections
+    )
+    return Run(report, outcome_of("check", report, evidence, whole))
+
+
+def is_wanted(name: str, config: Config) -> bool:
+    """An analyser with every rule turned off would give a perfect score, so it is not run."""
+    if not config.select and not config.ignore:
+        return True
+    rules = rules_of(name)
+    if not rules:
+        return name not in config.ignore and (not config.select or name in config.select)
+    return any(map(Policy(config).enabled, rules))
+
+
+def combined(parts: Iterable[Part]) -> Part:
+    parts = list(parts)
+    return Part(
+        findings=in_reading_order(finding for part in parts for finding in part.findings),
+        skipped=tuple(skip for part in parts for skip in part.skipped),
+        scores=tuple(score for part in parts for score in part.scores),
+        failed_gates=tuple(gate for part in parts for gate in part.failed_gates),
+        gated=any(part.gated for part in parts),
+        notes=tuple(note for part in parts for note in part.notes),
+        hidden=sum((part.hidden for part in parts), Hidden()),
+        rules=tuple(rule for part in parts for rule in part.rules),
+    )
+
+
+def judged(evidence: Evidence, part: Part) -> JudgedResult:
+    # Two analysers may both fail to read one file. It is listed once, as blind if it is so to either.
+    skips = sorted([*evidence.skipped, *part.skipped], key=lambda skip: skip.blind)
+    skipped = tuple({(skip.file, skip.reason): skip for skip in skips}.values())
+    verdict = verdict_of(evidence.config, part.findings, skipped, part.failed_gates)
+    return JudgedResult(
+        verdict=verdict,
+        exit_status=evidence.exit_status(verdict, gated=part.gated),
+        skipped=skipped,
+        notes=(*part.notes, *evidence.notes),
+        findings=part.findings,
+        failed_gates=part.failed_gates,
+        hidden=part.hidden,
+    )
+
+
+def outcome_of(command: str, report: JudgedResult, evidence: Evidence, part: Part) -> Outcome:
+    return Outcome(
+        command=command,
+        verdict=report.verdict,
+        document=asdict(report),
+        findings=report.findings,
+        skipped=report.skipped,
+        scores=part.scores,
+        failed_gates=report.failed_gates,
+        notes=report.notes,
+        hidden=report.hidden,
+        rules=part.rules,
+        project=evidence.project,
+    )
+
+
+def _servers(evidence: Evidence, parts: Mapping[str, Part]) -> tuple[CheckedServer, ...]:
+    def sections(index: int) -> dict[str, Any]:
+        return {name: part.servers[index] for name, part in parts.items() if part.servers}
+
+    return tuple(
+        CheckedServer(
+            name=catalog.name,
+            file=file_of(catalog),
+            sdk=catalog.sdk,
+            tools_found=len(catalog.tools),
+            known_share=catalog.known_share,
+            **sections(index),
+        )
+        for index, catalog in enumerate(evidence.catalogs)
+    )
