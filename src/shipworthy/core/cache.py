@@ -53,6 +53,25 @@ def cached(project: Project, key: str, shape: type[T], compute: Callable[[], T],
     return result
 
 
+def recall(key: str, shape: type[T]) -> T | None:
+    """What `remember` kept under `key`, for a caller that can tell by itself which parts of it still hold."""
+    with suppress(OSError, ValueError, msgspec.MsgspecError):
+        checksum, _, payload = _path_of(key).read_bytes().partition(b"\n")
+        if checksum == _checksum(payload):
+            entry = msgspec.json.decode(payload, type=_Entry)
+            return msgspec.json.decode(entry.result, type=shape) if entry.code == _code_stamp() else None
+    return None
+
+
+def remember(key: str, value: object) -> None:
+    with suppress(OSError, UnicodeError):
+        _store(_path_of(key), msgspec.json.encode(_Entry(_code_stamp(), [], msgspec.Raw(msgspec.json.encode(value)))))
+
+
+def _path_of(key: str) -> Path:
+    return cache_folder() / "results" / hashlib.sha256(ascii(key).encode()).hexdigest()
+
+
 def _checksum(payload: bytes) -> bytes:
     return hashlib.sha256(payload).hexdigest().encode()
 

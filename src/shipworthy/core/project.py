@@ -74,6 +74,11 @@ class Project:
             raise too_large(path, limit)
         return self._contents[path]
 
+    def preload(self, paths: list[str]) -> None:
+        """Say which files are about to be read. A revision would otherwise start a Git process for each."""
+        if isinstance(self._tree, RevisionTree):
+            self._contents |= self._tree.read_many(paths, SOURCE_BYTES)
+
     def text(self, path: str, limit: int = SOURCE_BYTES) -> str:
         """The file without its BOM, and with `\\n` line ends. Locations count in this text."""
         content = self.read(path, limit)

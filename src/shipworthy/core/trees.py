@@ -149,6 +149,18 @@ class RevisionTree:
             raise too_large(path, limit)
         return git(self._root, "cat-file", "blob", blob.decode())
 
+    def read_many(self, paths: list[str], limit: int) -> dict[str, bytes]:
+        """Those of `paths` that `read` would give, from one Git process."""
+        files = {path: self._entries[path] for path in paths if self.kind(path) in ("file", "executable")}
+        files = {path: entry for path, entry in files.items() if int(entry[3]) <= limit}
+        output = git(self._root, "cat-file", "--batch", stdin=b"".join(entry[2] + b"\n" for entry in files.values()))
+        contents, offset = {}, 0
+        for path, entry in files.items():
+            start = output.index(b"\n", offset) + 1
+            contents[path] = output[start : start + int(entry[3])]
+            offset = start + int(entry[3]) + 1
+        return contents
+
 
 def _is_entered(path: str) -> bool:
     return _NEVER_ENTERED.isdisjoint(path.split("/"))
