@@ -55,6 +55,16 @@ def mask_secrets(text: str) -> str:
     return "".join(parts) + text[copied:]
 
 
+def masked_lines(text: str) -> list[str]:
+    """The lines of `text` with stars in place of each secret, so that no line or column moves."""
+    parts, copied = [], 0
+    for secret in sorted(find_secrets(text), key=lambda secret: secret.start):
+        start, end = max(secret.start, copied), max(secret.end, copied)
+        parts += [text[copied:start], "\n".join("*" * len(row) for row in text[start:end].split("\n"))]
+        copied = end
+    return "".join([*parts, text[copied:]]).split("\n")
+
+
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
     # A key may follow an escape such as `\n` in source, but not stand in the middle of a word.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.finding import Finding
 from shipworthy.core.project import Project
-from shipworthy.core.secrets import find_secrets
+from shipworthy.core.secrets import masked_lines
 from shipworthy.report.escaping import printable
 
 
@@ -48,9 +48,4 @@ def _masked_lines(project: Project, file: str) -> list[str]:
         text = project.text(file)
     except UnreadableError:
         return []
-    parts, copied = [], 0
-    for secret in sorted(find_secrets(text), key=lambda secret: secret.start):
-        start, end = max(secret.start, copied), max(secret.end, copied)
-        parts += [text[copied:start], "\n".join("*" * len(row) for row in text[start:end].split("\n"))]
-        copied = end
-    return "".join([*parts, text[copied:]]).split("\n")
+    return masked_lines(text)
