@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from shipworthy.core.errors import UnreadableError
+from shipworthy.core.limits import MIB
 from shipworthy.core.project import Project
 
 if TYPE_CHECKING:
@@ -30,7 +31,10 @@ class Manifest(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_field
     version: Literal[1] = 1
     id: Annotated[str, Meta(pattern=r"^[a-z][a-z0-9-]*$")]
     extensions: Annotated[tuple[Suffix, ...], Meta(min_length=1)]
-    grammar: str  # `package:function`
+    grammar: str  # `package:function`; in a user's pack also `path/to/library:function`
+    # A user's pack pins its grammar's native code.
+    size: Annotated[int, Meta(gt=0, le=32 * MIB)] | None = field(default=None, name="bytes")
+    sha256: Annotated[str, Meta(pattern=r"^[0-9A-Fa-f]{64}$")] | None = None
     functions: Annotated[Patterns, Meta(min_length=1)]
     containers: Patterns = ()  # give their name to the symbols inside them
     controls: Patterns = ()  # add a path and a level
@@ -38,6 +42,8 @@ class Manifest(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_field
     nesting: Patterns = ()  # add a level
     chained: Patterns = ()  # controls that stay at the level of the one they continue, such as `else if`
     uncounted: Patterns = ()  # exceptions to the lists above, such as a default arm
+    calls: Patterns = ()  # the name in `name(...)`
+    member_calls: Patterns = ()  # the name in `value.name(...)`
     need_body: tuple[str, ...] = ()  # node types that only declare a function when they have no `body`
     labels: dict[str, str] = {}  # node type -> the name of every function of that type
     name_fields: dict[str, str] = {}  # node type -> its field that names a function, where not `name` or `key`
@@ -45,9 +51,10 @@ class Manifest(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_field
     linter: Linter | None = None
 
     def language(self) -> "Language":
+        from shipworthy.syntax.native import verified_grammar
         from shipworthy.syntax.parsing import grammar
 
-        return grammar(self.grammar)
+        return verified_grammar(self.grammar, self.size, self.sha256) if self.sha256 else grammar(self.grammar)
 
 
 @cache

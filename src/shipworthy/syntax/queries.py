@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from tree_sitter import Node, Query, QueryCursor
+from tree_sitter import Node, Query, QueryCursor, QueryError
 
+from shipworthy.core.errors import ShipworthyError
 from shipworthy.syntax.languages import Manifest
 
 Captures = dict[str, list[Node]]  # by the name of the manifest's list; each in no particular order
@@ -20,7 +21,11 @@ def capture(root: Node, manifest: Manifest, lists: tuple[str, ...]) -> Captures:
 @cache
 def compiled(manifest: Manifest, lists: tuple[str, ...]) -> Query:
     patterns = [_pattern(entry, name) for name in (*lists, "uncounted") for entry in getattr(manifest, name)]
-    return Query(manifest.language(), "\n".join(patterns))
+    try:
+        return Query(manifest.language(), "\n".join(patterns))
+    except QueryError as error:
+        message = f"The manifest of language `{manifest.id}` does not fit its grammar: {error}"
+        raise ShipworthyError("bad_language_pack", message) from error
 
 
 def _pattern(entry: str, name: str) -> str:

@@ -1,0 +1,179 @@
+"""The result of `risk review`: the working tree against a snapshot or a revision, and the gate on it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple, get_args
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from shipworthy.core.errors import ShipworthyError
+from shipworthy.core.finding import Finding, Skip
+from shipworthy.core.outcome import Outcome, Score, verdict_of
+from shipworthy.core.policy import Policy
+from shipworthy.risk.compare import Change, Comparison, Delta, Pair, compare
+from shipworthy.risk.concerns import RuleId
+from shipworthy.risk.findings import describe_evidence, raise_findings, risk_rules
+from shipworthy.risk.history import load_snapshot
+from shipworthy.risk.hotspots import Page, page_of
+from shipworthy.risk.model import Meta, Snapshot, worst_crap
+from shipworthy.risk.scan import Scan, scan_commit, scan_worktree
+from shipworthy.risk.session import Experiments, Summary, summarise
+from shipworthy.risk.workspace import Workspace
+
+_FINDING_ID = re.compile(rf"[0-9a-f]{{20}}:({'|'.join(get_args(RuleId))})")
+
+
+class Request(NamedTuple):
+    snapshot: str | None = None
+    base: str | None = None  # a revision; with neither, the integration branch
+    finding: str | None = None
+    coverage: Path | None = None
+    base_coverage: Path | None = None
+    gate: bool = False
+    offset: int = 0
+    limit: int | None = None
+    experiments: Experiments = Experiments()
+
+
+class Gate(Struct, frozen=True):
+    passed: bool
+    failures: list[str]  # finding ids
+
+
+class ReviewReport(Struct, frozen=True, kw_only=True):
+    """The JSON report of `risk review`."""
+
+    summary: Summary
+    baseline: Meta
+    current: Meta
+    scope: Literal["worktree"] = "worktree"
+    affected: Page[Pair]
+    findings: Page[Delta]
+    unassessed: list[str]
+    selected: Delta | None
+    gate: Gate | None
+    notes: tuple[str, ...]
+    scorecard: str | None = None  # the picture's path, if one was asked for
+
+
+class Review(NamedTuple):
+    report: ReviewReport
+    outcome: Outcome  # its findings are those that the change brought in or made worse
+
+
+def review(workspace: Workspace, request: Request) -> Review:
+    workspace.require_checkout("A review")
+    if request.snapshot and (request.base or request.base_coverage):
+        raise ShipworthyError("usage", "A review starts from a snapshot or from a revision, not from both.")
+    start, notes = _starting_point(workspace, request)
+    scan = scan_worktree(workspace, request.coverage)
+    before, now = start.meta, scan.snapshot.meta
+    comparison = compare(start, scan.snapshot, request.finding)
+    policy = Policy(workspace.config, scan.project)
+    regressions = dict(_regressions(policy, comparison))
+    summary = summarise(comparison, before, now, request.experiments)
+    notes = (*notes, *scan.notes, *_limits_of_evidence(before, now))
+    report = ReviewReport(
+        summary=summary,
+        baseline=before,
+        current=now,
+        affected=page_of(comparison.affected, request.offset, request.limit),
+        findings=page_of([change.delta for change in comparison.changes], request.offset, request.limit),
+        unassessed=comparison.unassessed,
+        selected=_followed(comparison, request.finding, start, scan),
+        gate=Gate(not regressions and not comparison.unassessed, list(regressions)) if request.gate else None,
+        notes=notes,
+    )
+    skipped = _skips(before, now, comparison.unassessed)
+    failed = (f"New or worsened findings: {len(regressions)}.",) if request.gate and regressions else ()
+    percent = summary.grade and 10 * summary.grade
+    outcome = Outcome(
+        command="risk review",
+        verdict=verdict_of(workspace.config, regressions.values(), skipped, failed),
+        document=asdict(report),
+        findings=tuple(regressions.values()),
+        skipped=skipped,
+        scores=(Score("session", "", summary.rating, describe_evidence(now.coverage, now.report), percent),),
+        failed_gates=failed,
+        notes=notes,
+        hidden=policy.hidden,
+        rules=risk_rules(),
+        project=scan.project,
+    )
+    return Review(report, outcome)
+
+
+def with_scorecard(result: Review, picture: Path) -> Review:
+    summary = replace(result.report.summary, chat=f"{result.report.summary.chat}\nScorecard: {picture}")
+    report = replace(result.report, summary=summary, scorecard=str(picture))
+    return Review(report, replace(result.outcome, document=asdict(report)))
+
+
+def _starting_point(workspace: Workspace, request: Request) -> tuple[Snapshot, tuple[str, ...]]:
+    checkout = workspace.require_checkout("A review")
+    if request.snapshot:
+        snapshot = load_snapshot(checkout, request.snapshot)
+        if snapshot.meta.policy != workspace.policy:
+            message = "The snapshot is of another folder, suite, command, exclusion list or set of languages"
+            raise ShipworthyError("policy_changed", f"{message}, so it cannot be compared. Take a new one.")
+        return snapshot, ()
+    name = request.base or workspace.settings.integration_branch
+    tip = checkout.branch_tip(name)
+    # What the base gained after this work branched off is not this work's doing.
+    fork = checkout.fork_point(tip)
+    scan = scan_commit(workspace, fork or tip, request.base_coverage)
+    unrelated = f"HEAD shares no history with `{name}` here, as in a shallow clone, so its tip is the base."
+    return scan.snapshot, (*scan.notes, *[unrelated] * (fork is None))
+
+
+def _regressions(policy: Policy, comparison: Comparison) -> Iterator[tuple[str, Finding]]:
+    """By finding id. Settings and suppressions apply; a missing score is not held against a change."""
+    for change in filter(_is_regression, comparison.changes):
+        delta = change.delta
+        for raised in raise_findings(policy, [change.pair.latest], [delta.finding_id.rpartition(":")[2]]):
+            if delta.status == "unknown":
+                was = "Even with no coverage at all, it scored less before."
+            else:
+                was = f"It was {round(delta.before.value, 2):g}." if delta.before else "This is new."
+            yield delta.finding_id, replace(raised.finding, message=f"{raised.finding.message} {was}")
+
+
+def _is_regression(change: Change) -> bool:
+    pair, delta = change
+    if delta.after is None or delta.after.rule == "coverage":
+        return False
+    if delta.status == "unknown" and pair.before:  # a base from Git has no score, but its complexity bounds it
+        return delta.after.value > worst_crap(pair.before.complexity)
+    return delta.status in ("new", "worsened")
+
+
+def _followed(comparison: Comparison, finding: str | None, start: Snapshot, scan: Scan) -> Delta | None:
+    """None if the function is known, but has no such finding on either side or could not be assessed."""
+    if finding is None:
+        return None
+    known = {function.id for snapshot in (start, scan.snapshot) for function in snapshot.functions}
+    if not _FINDING_ID.fullmatch(finding) or finding.partition(":")[0] not in known:
+        advice = "`risk show` prints the ids of a function's findings, as `<function id>:<rule>`."
+        raise ShipworthyError("unknown_finding", f"`{finding}` is not a finding of any function here. {advice}")
+    deltas = [change.delta for change in comparison.changes]
+    by_id = {delta.finding_id: delta for delta in deltas} | {delta.before.id: delta for delta in deltas if delta.before}
+    return by_id.get(finding)
+
+
+def _skips(before: Meta, now: Meta, unassessed: list[str]) -> tuple[Skip, ...]:
+    """A skip can hide a change only where the text that was not assessed differs between the two sides."""
+    reasons = {skip.file: f"in the base, {skip.reason}" for skip in before.skipped if skip.file in unassessed}
+    reasons |= {skip.file: skip.reason for skip in now.skipped}
+    return tuple(Skip(file, reason, blind=file in unassessed) for file, reason in reasons.items())
+
+
+def _limits_of_evidence(before: Meta, now: Meta) -> list[str]:
+    if not now.scored:
+        return [f"Only complexity and nesting were judged: {describe_evidence(now.coverage, now.report)}."]
+    if not before.scored:
+        return ["The base has no scores, so most CRAP changes are unknown. --base-coverage gives it a report."]
+    if before.report and now.report and before.report.format != now.report.format:
+        return [f"The base has {before.report.format} coverage and this {now.report.format}, which count differently."]
+    return []

@@ -1,0 +1,109 @@
+"""Which files are assessed, and the fingerprint that binds coverage to the state of the files."""
+
+import hashlib
+import os
+import re
+from collections.abc import Container
+
+from shipworthy.core.errors import UnreadableError
+from shipworthy.core.project import Project
+from shipworthy.core.trees import on_disk
+from shipworthy.risk.checkout import blob_ids
+from shipworthy.risk.workspace import Workspace
+from shipworthy.syntax.languages import suffix_of
+
+_BUILT_FOLDERS = frozenset(
+    {"node_modules", "dist", ".build", "coverage", ".git", ".venv", "__pycache__", "target", "vendor"}
+)
+_NOT_SOURCE = (".d.ts", ".d.mts", ".d.cts", ".min.js")
+_STEERS_TESTS = re.compile(
+    r".*\.json|.*lock.*|requirements.*\.txt|go\.(mod|sum)|(pyproject|Cargo|shipworthy)\.toml"
+    r"|(pytest|tox)\.ini|setup\.cfg|\.coveragerc"
+)
+
+
+def source_files(workspace: Workspace, project: Project) -> list[str]:
+    return [path for path in project.files() if is_assessed(workspace, path)]
+
+
+def is_assessed(workspace: Workspace, path: str) -> bool:
+    return (
+        suffix_of(path) in workspace.languages
+        and not path.endswith(_NOT_SOURCE)
+        and not path.startswith(workspace.settings.exclude)
+        and not _is_built(path)
+    )
+
+
+def input_digests(workspace: Workspace, project: Project, report: str | None = None) -> dict[str, str]:
+    """Every file that can change what the tests do, excluded ones too, but for the `report` that they write."""
+    suffixes = _suffixes(workspace)
+    inputs = (path for path in project.files() if _is_input(path, suffixes) and not _is_part_of(path, report))
+    return {path: content_digest(project, path) for path in inputs}
+
+
+def fingerprint(digests: dict[str, str]) -> str:
+    listing = "".join(f"{digest} {path}\0" for path, digest in digests.items())
+    return hashlib.sha256(listing.encode(errors="surrogateescape")).hexdigest()
+
+
+def content_digest(project: Project, path: str) -> str:
+    def compute() -> str:
+        try:
+            return hashlib.sha256(project.read(path)).hexdigest()
+        except UnreadableError as error:
+            return _stamp(project, path) if project.is_file(path) else error.reason
+
+    return project.memo(("digest", path), compute)
+
+
+def is_clean(workspace: Workspace, project: Project, commit: str, report: str | None) -> bool:
+    """Whether the inputs are those of `commit`. `git status` would tell too, but runs the repository's filters."""
+    suffixes = _suffixes(workspace)
+    committed = {
+        path: blob
+        for path, blob in blob_ids(project.root, commit).items()
+        if _is_input(path, suffixes)
+        and not _is_part_of(path, report)
+        and not (project is workspace.project and project.matches(workspace.config.exclude, path))
+    }
+    if committed.keys() != input_digests(workspace, project, report).keys():
+        return False
+    return all(blob is None or _has_blob(project, path, blob) for path, blob in committed.items())
+
+
+def _has_blob(project: Project, path: str, blob: str) -> bool:
+    try:
+        content = project.read(path)
+    except UnreadableError:
+        return False
+
+    def object_id(stored: bytes) -> str:
+        return hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0%s" % (len(stored), stored)).hexdigest()
+
+    return object_id(content) == blob or object_id(content.replace(b"\r\n", b"\n")) == blob  # as `autocrlf` stores it
+
+
+def _stamp(project: Project, path: str) -> str:
+    """For a file that is too large to read, or lies outside the project."""
+    status = os.stat(on_disk(project.root, path))
+    return f"{status.st_size} bytes at {status.st_mtime_ns}"
+
+
+def _suffixes(workspace: Workspace) -> set[str]:
+    return {suffix for manifest in workspace.installed for suffix in manifest.extensions}
+
+
+def _is_input(path: str, suffixes: Container[str]) -> bool:
+    return (suffix_of(path) in suffixes or bool(_STEERS_TESTS.fullmatch(path.rpartition("/")[2]))) and not _is_built(
+        path
+    )
+
+
+def _is_built(path: str) -> bool:
+    return not _BUILT_FOLDERS.isdisjoint(path.split("/"))
+
+
+def _is_part_of(path: str, report: str | None) -> bool:
+    """An Xcode report is a folder."""
+    return report is not None and (path == report or path.startswith(f"{report}/"))

@@ -1,0 +1,92 @@
+"""The folder under assessment, with its settings, its languages and its checkout. Open one for each request."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from shipworthy.core.config import Config
+from shipworthy.core.config_files import LoadedConfig
+from shipworthy.core.errors import ShipworthyError, did_you_mean
+from shipworthy.core.project import Project
+from shipworthy.risk.checkout import Checkout, find_checkout
+from shipworthy.risk.settings import RiskSettings, load_settings, path_below
+from shipworthy.syntax.languages import Manifest
+from shipworthy.syntax.packs import installed_manifests, packs_folder
+
+
+@dataclass(frozen=True)
+class Workspace:
+    project: Project
+    config: Config
+    config_folder: Path
+    settings: RiskSettings
+    installed: tuple[Manifest, ...]
+    checkout: Checkout | None
+    use_cache: bool
+    notes: tuple[str, ...]
+
+    @cached_property
+    def languages(self) -> dict[str, Manifest]:
+        """Those that are switched on, by file suffix."""
+        enabled = [manifest for manifest in self.installed if self.settings.languages.get(manifest.id, True)]
+        return {suffix: manifest for manifest in enabled for suffix in manifest.extensions}
+
+    @cached_property
+    def prefix(self) -> str:
+        """What turns a path of the project into one from the top of the checkout."""
+        return path_below(self.checkout.root, self.project.root) if self.checkout else ""
+
+    @cached_property
+    def whole_checkout(self) -> Project:
+        """Tests anywhere in a checkout can run the project's code, so evidence is bound to all of it."""
+        if self.prefix or self.config.exclude:
+            return Project(self.require_checkout("Recorded coverage").root)
+        return self.project
+
+    @cached_property
+    def policy(self) -> str:
+        """Two scans are comparable only if this is equal."""
+        settings, versions = self.settings, sorted(set(map(manifest_digest, self.languages.values())))
+        scope = self.prefix, sorted(settings.exclude), self.config.exclude
+        return hashlib.sha256(ascii((settings.suite, settings.command, scope, versions)).encode()).hexdigest()
+
+    def require_checkout(self, what: str) -> Checkout:
+        if self.checkout is None:
+            message = f"{what} needs a Git checkout, and {self.project.root} is not in one."
+            raise ShipworthyError("not_a_checkout", " ".join([message, *self.notes]))
+        return self.checkout
+
+    def at_revision(self, commit: str) -> Project:
+        exclude, folder = self.config.exclude, self.config_folder
+        return Project(self.project.root, revision=commit, exclude=exclude, config_folder=folder)
+
+
+def open_workspace(folder: Path, loaded: LoadedConfig, *, use_cache: bool = True) -> Workspace:
+    project = Project(folder, exclude=loaded.config.exclude, config_folder=loaded.folder)
+    return workspace_of(project, loaded.config, loaded.folder, use_cache=use_cache)
+
+
+def workspace_of(project: Project, config: Config, config_folder: Path, *, use_cache: bool = True) -> Workspace:
+    settings, notes = load_settings(project.root, config.risk, config_folder)
+    installed = tuple(installed_manifests())
+    _require_languages(settings, [manifest.id for manifest in installed])
+    try:
+        checkout = find_checkout(project.root)
+    except ShipworthyError as error:
+        checkout, notes = None, (*notes, f"Git cannot read this checkout: {error}")
+    return Workspace(project, config, config_folder, settings, installed, checkout, use_cache, notes)
+
+
+def manifest_digest(manifest: Manifest) -> str:
+    return hashlib.sha256(msgspec.json.encode(manifest)).hexdigest()
+
+
+def _require_languages(settings: RiskSettings, installed: list[str]) -> None:
+    """A project may switch off a pack that this user does not have."""
+    for name, enabled in settings.languages.items():
+        if name not in installed and ((hint := did_you_mean(name, installed)) or enabled):
+            advice = hint or f" Its pack belongs in {packs_folder()}."
+            raise ShipworthyError("bad_config", f"[risk.languages]: no language is called `{name}`.{advice}")
