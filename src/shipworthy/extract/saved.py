@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from shipworthy.core.catalog import Catalog, Entry, Tool
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.finding import Location
@@ -19,6 +17,7 @@ from shipworthy.core.pointers import child
 _ABOUT = ("serverInfo", "instructions", "protocolVersion", "capabilities")
 _TOOL_FIELDS = {"name", "title", "description", "outputSchema", "annotations", "icons", "execution", "_meta"}
 _EVENT_FRAMING = re.compile(r"(?m)^(?:data:|(?:event|id|retry)?:.*)")
+_MOST_VALUES = 2 * TOOLS_A_SERVER
 _VALUE_START = re.compile(r"\S")
 
 
@@ -28,7 +27,7 @@ class _Node(NamedTuple):
     value: Any
     document: JsonDocument
     pointer: str = ""
-    lines_before: int = 0  # of the file, before the document starts
+    origin: tuple[int, int] = (0, 0)  # how many lines, and then columns, of the file come before the document
 
     def get(self, key: str) -> Any:
         return self.value.get(key) if isinstance(self.value, dict) else None
@@ -41,9 +40,14 @@ class _Node(NamedTuple):
 
     def locate(self, pointer: str = "") -> Location | None:
         place = self.document.locate(self.pointer + pointer)
-        if place and place.line and place.end_line and self.lines_before:
-            return replace(place, line=place.line + self.lines_before, end_line=place.end_line + self.lines_before)
-        return place
+        if place is None:
+            return None
+        return Location(
+            place.file, *self._moved(place.line, place.column), *self._moved(place.end_line, place.end_column)
+        )
+
+    def _moved(self, line: int | None, column: int | None) -> tuple[int, int]:
+        return (line or 1) + self.origin[0], (column or 1) + (self.origin[1] if line == 1 else 0)
 
 
 class _Places(Mapping[str, Location]):
@@ -113,16 +117,20 @@ def _documents(file: str, text: str) -> Iterator[_Node]:
         raise UnreadableError(file, "is empty")
     if _EVENT_FRAMING.match(text.lstrip()):
         text = _EVENT_FRAMING.sub(lambda framing: " " * len(framing[0]), text)
-    offset = lines = 0
-    while start := _VALUE_START.search(text, offset):
+    offset = line = column = 0
+    for _ in range(_MOST_VALUES + 1):
+        if not (start := _VALUE_START.search(text, offset)):
+            return
         try:
             end = json.JSONDecoder().raw_decode(text, start.start())[1]
         except (ValueError, RecursionError):
-            JsonDocument(file, "\n" * lines + text[offset:])  # raises, with the cause and its line
+            JsonDocument(file, "\n" * line + " " * column + text[offset:])  # raises, with the cause and its line
             raise
         document = JsonDocument(file, text[offset:end])
-        yield _Node(document.value, document, lines_before=lines)
-        offset, lines = end, lines + document.text.count("\n")
+        yield _Node(document.value, document, origin=(line, column))
+        breaks, last_line = document.text.count("\n"), document.text.rpartition("\n")[2]
+        offset, line, column = end, line + breaks, len(last_line) + (0 if breaks else column)
+    raise UnreadableError(file, f"holds more than {_MOST_VALUES:,} JSON values in a row")
 
 
 def _messages(document: _Node) -> list[_Node]:

@@ -13,5 +13,10 @@ def printable(text: str) -> str:
     return _UNUSUAL.sub(_shown, mask_secrets(text)).replace("##[", r"##\x5b").replace("##vso[", r"##vso\x5b")
 
 
+def no_command(line: str) -> str:
+    """GitHub's runner also obeys a line that starts with `::`, however far it is indented."""
+    return line.replace("::", r"\x3a:", 1) if line.lstrip().startswith("::") else line
+
+
 def _shown(character: re.Match[str]) -> str:
     return character[0] if character[0].isprintable() else character[0].encode("unicode_escape").decode()

@@ -40,6 +40,7 @@ def pretty_json(value: Any) -> str:
     text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
     if any(find_secrets(text)):  # findings are masked already, but names, paths and definitions are not
         text = _STRING.sub(_masked, text)
+    text = text.replace("##[", r"##\u005b").replace("##vso[", r"##vso\u005b")  # see `printable`
     if not text.isascii():
         text = _BEYOND_ASCII.sub(_visible, text)
     # A target's text can hold half a surrogate pair, which UTF-8 and most JSON readers refuse.

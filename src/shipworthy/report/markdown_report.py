@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from shipworthy.core.finding import Finding
 from shipworthy.core.outcome import Outcome
-from shipworthy.report.escaping import printable
+from shipworthy.report.escaping import no_command, printable
 from shipworthy.report.formats import View
 from shipworthy.report.places import from_repository
 from shipworthy.report.summary import Group, counted, headline, hidden_sentence, place, ranked_groups
@@ -100,4 +100,6 @@ def _table(header: list[str], rows: Iterable[list[str]], view: View) -> str:
 
 def _note(note: str) -> str:
     first, *rest = note.split("\n")
-    return "\n".join([f"Note: {inert(first)}", *[""] * bool(rest), *(f"    {printable(line)}" for line in rest)])
+    return "\n".join(
+        [f"Note: {inert(first)}", *[""] * bool(rest), *(f"    {no_command(printable(line))}" for line in rest)]
+    )

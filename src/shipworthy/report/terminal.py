@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from unicodedata import combining, east_asian_width
 
-from shipworthy.report.escaping import printable
+from shipworthy.report.escaping import no_command, printable
 from shipworthy.report.formats import View
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "blue": "34", "cyan": "36"}
@@ -27,9 +27,7 @@ class Terminal:
         return self._styled(printable(text), style)
 
     def line(self, *painted: str) -> None:
-        line = "".join(painted).rstrip()
-        # GitHub's runner takes a line that starts with `::` for a command, however far it is indented.
-        self._lines.append(line.replace("::", r"\x3a:", 1) if line.lstrip().startswith("::") else line)
+        self._lines.append(no_command("".join(painted).rstrip()))
 
     def gap(self) -> None:
         if self._lines and self._lines[-1]:
