@@ -1,8 +1,8 @@
 """What the rules read: a catalog, with everything that more than one rule needs worked out once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from shipworthy.core.catalog import Catalog, Entry, Tool
 from shipworthy.core.config import Config
@@ -10,12 +10,14 @@ from shipworthy.core.project import Project
 from shipworthy.core.rules import Hit
 from shipworthy.lint.clients import Clients, Limit
 from shipworthy.lint.fixes import Fixer
-from shipworthy.lint.schemas import Node, Schema
+from shipworthy.lint.schemas import Node, Schema, labels_of
 from shipworthy.lint.settings import rule_settings
 from shipworthy.lint.strings import Strings, strings_of
 from shipworthy.lint.validity import Fault, doubts_in
 from shipworthy.lint.wording import code, shortened
 from shipworthy.text.words import name_words
+
+T = TypeVar("T")
 
 
 class ToolFacts:
@@ -52,7 +54,7 @@ class ToolFacts:
         details.setdefault("subject", self.subject)
         return Hit(message, self.entry.place(pointer), self.entry.name or None, **details)
 
-    def hit_at(self, node: Node, message: str, *steps: str | int, **details: Any) -> Hit:
+    def hit_at(self, node: Node, message: str, steps: Sequence[str] = (), **details: Any) -> Hit:
         """A hit on a part of one of the tool's schemas."""
         return self.hit(message, node.at(*steps), subject=f"{self.subject}.{shortened(node.label)}", **details)
 
@@ -79,6 +81,8 @@ class Server:
         self.tools = [ToolFacts(tool, index) for index, tool in enumerate(catalog.tools)]
         self.named = [tool for tool in self.tools if tool.name.strip()]
         self.described = [tool for tool in self.tools if tool.description]
+        self.unconditional = [tool for tool in self.tools if not tool.entry.conditional]
+        self._results: dict[object, Any] = {}
         self.name = self.config.server_name or catalog.name
 
     @cached_property
@@ -103,6 +107,32 @@ class Server:
 
     def schemas(self) -> Iterator[tuple[ToolFacts, Schema]]:
         return ((tool, schema) for tool in self.tools for schema in (tool.input, tool.output) if schema.root)
+
+    def once(self, compute: Callable[["Server"], T]) -> T:
+        """Work that several rules share."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        result: T = self._results[compute]
+        return result
+
+    def hit(self, message: str, pointer: str = "", **details: Any) -> Hit:
+        """A hit about no single tool."""
+        place = self.about.place(pointer) or next((tool.entry.place() for tool in self.tools), None)
+        return Hit(message, place, subject="(server)", **details)
+
+    def client_hit(
+        self,
+        tool: ToolFacts,
+        nodes: Sequence[Node],
+        what: str,
+        limits: Sequence[Limit],
+        *,
+        certain: bool = True,
+        **details: Any,
+    ) -> Hit:
+        """One hit for all the places where a tool meets one limit."""
+        fault = f"{tool.label} has {what} in {labels_of(nodes)}"
+        return tool.hit(pointer=nodes[0].at(), **self.breaks(fault, limits, certain=certain), **details)
 
     def breaks(self, fault: str, limits: Sequence[Limit], *, certain: bool = True) -> dict[str, Any]:
         """The message and severity of a hit on the limits of clients."""

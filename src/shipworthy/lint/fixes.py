@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from shipworthy.core.catalog import Catalog, Entry
+from shipworthy.core.catalog import Catalog, Entry, Tool
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.finding import Edit, Fix, Location
 from shipworthy.core.lines import LineIndex
@@ -18,6 +18,7 @@ from shipworthy.core.pointers import lineage, steps_of
 from shipworthy.core.project import Project
 from shipworthy.edits.literals import Dialect, NotLiteralError, read_literal
 from shipworthy.edits.values import Source, Value
+from shipworthy.text.words import NAME
 
 if TYPE_CHECKING:
     from shipworthy.lint.python_edits import PythonFile
@@ -34,6 +35,7 @@ class Fixer:
         self._sources: dict[str, Source] = {}
         self._python_files: dict[str, PythonFile] = {}
         self._users: dict[str, Counter[Location | None]] = {}
+        self._claims: dict[str, str] = {}
         self._read = 0
 
     def fix(self, description: str, edits: Callable[[], Iterable[Edit]], *, safe: bool) -> Fix:
@@ -104,14 +106,32 @@ class Fixer:
             self._python_files[source.file] = PythonFile(source)
         return self._python_files[source.file]
 
+    def claim(self, new: str, old: str) -> bool:
+        """Whether a tool may take a new name: two fixes must not give one name to two tools."""
+        return self._claims.setdefault(new, old) == old
+
+    def mentions(self, tool: Tool, *, is_function: bool) -> int:
+        """How often the tool's name is written. A function of the same name does not follow a name that is a string."""
+        own_function = not is_function and tool.handler and tool.handler.symbol.endswith(tool.name)
+        return self._count(tool.name) - bool(own_function and self.names_in_use[tool.name] > 1)
+
+    def _count(self, name: str) -> int:
+        if NAME.fullmatch(name):
+            return self.names_in_use[name]
+        self._read += sum(map(len, self._texts)) // 100  # searching is that much faster than reading a literal
+        return sum(text.count(name) for text in self._texts) if self._read < _MOST_READ else 2
+
     @cached_property
     def names_in_use(self) -> Counter[str]:
-        """How often each word stands in the files that declare or handle the tools."""
-        from shipworthy.text.words import NAME
+        return Counter(word for text in self._texts for word in NAME.findall(text))
 
-        tools = self.catalog.tools
-        files = {place.file for tool in tools for place in (tool.place(), tool.place("/name"), tool.handler) if place}
-        return Counter(word for file in files for word in NAME.findall(self.source(file).text))
+    @cached_property
+    def _texts(self) -> list[str]:
+        """The files that declare, describe or handle the tools."""
+        pointers = ("", "/name", "/description") if self.catalog.kind == "source" else ()
+        places = [place for tool in self.catalog.tools for place in (*map(tool.place, pointers), tool.handler)]
+        files = {place.file for place in (*places, self.catalog.tools[0].place()) if place}
+        return [self.source(file).text for file in files]
 
 
 def _value_at(entry: Entry, pointer: str) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 
 from shipworthy.core.catalog import Entry
 from shipworthy.core.pointers import child, steps_of
+from shipworthy.lint.wording import shortened, some_of
 
 DEFINITIONS = ("$defs", "definitions")
 BRANCHES = ("anyOf", "oneOf", "allOf")
@@ -47,7 +48,7 @@ class Node:
         label = ""
         for node in self.lineage():
             if node.keyword in ("properties", *DEFINITIONS):
-                label += f".{node.step}"
+                label += f".{shortened(str(node.step))}"
             elif node.keyword in ("items", "prefixItems"):
                 label += "[]"
         return label.removeprefix(".") or self.lineage()[0].keyword
@@ -82,6 +83,7 @@ class Schema:
         self.root = Node(value, None, field, None) if isinstance(value, dict) and entry.knows(f"/{field}") else None
         self.nodes = [self.root] if self.root else []  # outer ones first
         self._by_keyword: defaultdict[str, list[Node]] = defaultdict(list)
+        self._required: dict[Node, dict[str, None]] = {}
         for node in self.nodes:
             for keyword, member in node.schema.items():
                 self._by_keyword[keyword].append(node)
@@ -110,6 +112,33 @@ class Schema:
     def types(self, node: Node) -> list[str]:
         """The node's types; none when they are not all known."""
         return node.types if self.knows_all_of(node, "type") else []
+
+    def required(self, node: Node) -> dict[str, None]:
+        """The names that the node is known to require, in order."""
+        if node not in self._required:
+            names = node.schema.get("required")
+            self._required[node] = (
+                dict.fromkeys(name for name in names if isinstance(name, str)) if isinstance(names, list) else {}
+            )
+        return self._required[node]
+
+    def boolean_parameters(self) -> list[str]:
+        properties = self.root.schema.get("properties") if self.root else None
+        return (
+            [name for name, value in properties.items() if isinstance(value, bool)]
+            if isinstance(properties, dict)
+            else []
+        )
+
+    def declares_outside(self, node: Node) -> bool:
+        """Whether a property of a branch may only narrow one of the object that holds the branch."""
+        holder = node.parent and node.parent.parent
+        if holder is None or node.step is None:
+            return False
+        properties = holder.schema.get("properties")
+        return (isinstance(properties, dict) and node.step in properties) or not self.knows(
+            holder, "properties", node.step
+        )
 
     def children(self, node: Node, *keywords: str) -> list[Node]:
         return [inner for inner in self._children.get(node, ()) if inner.keyword in keywords]
@@ -159,6 +188,10 @@ class Schema:
         for node in self.nodes:
             children[node.parent].append(node)
         return children
+
+
+def labels_of(nodes: Sequence[Node]) -> str:
+    return some_of(shortened(node.label) for node in nodes)
 
 
 def local_pointer(reference: str) -> str | None:

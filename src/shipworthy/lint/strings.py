@@ -1,13 +1,17 @@
 """Every string that a server publishes: in its tools, resources and prompts, and in what it says of itself."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from shipworthy.core.catalog import Catalog, Entry, Tool
 from shipworthy.core.pointers import child
 from shipworthy.core.rules import Hit
 from shipworthy.lint.wording import code
+from shipworthy.text.poisoning import Poison, find_poison_in
+from shipworthy.text.words import name_words
 
 UNKNOWN_PART = "…"  # stands in a text for what extraction could not work out
 Path = tuple[()] | tuple["Path", str | int]  # a linked list, so that a deep value costs no more than a shallow one
@@ -33,6 +37,22 @@ class Strings:
     def together(self) -> str:
         return "\n".join(self.texts)
 
+    @cached_property
+    def prose(self) -> list[tuple[int, str]]:
+        return [(index, text) for index, text in enumerate(self.texts) if " " in text]
+
+    @cached_property
+    def poison(self) -> dict[int, list[Poison]]:
+        """By the index of the text."""
+        found = defaultdict(list)
+        for index, poison in find_poison_in([_as_words(text) for text in self.texts]):
+            if self.is_known(index, poison.start, poison.end):
+                found[index].append(poison)
+        return found
+
+    def is_default(self, index: int) -> bool:
+        return self._paths[index][0][1:] == ("default",)
+
     def is_key(self, index: int) -> bool:
         return self._paths[index][1]
 
@@ -53,11 +73,11 @@ class Strings:
             return True
         return UNKNOWN_PART not in self.texts[index][max(start - 1, 0) : end + 1]
 
-    def hit(self, index: int, what: str, **details: Any) -> Hit:
+    def hit(self, index: int, what: str, pointer: str | None = None, **details: Any) -> Hit:
         """`what` completes a sentence whose subject is the text."""
         steps = self.steps(index)
         field = next((step for step in reversed(steps) if isinstance(step, str)), "text")
-        members = [str(name) for holder, name in zip(steps, steps[1:], strict=False) if holder == "properties"]
+        members = [str(name) for holder, name in pairwise(steps) if holder == "properties"]
         parameter = ".".join(members)
         owner = f"{code(parameter)} of {self._owner}" if parameter else self._owner
         if self.is_key(index):
@@ -67,7 +87,7 @@ class Strings:
         tool = self.entry.name or None if isinstance(self.entry, Tool) else None
         subject = f"{self._subject}.{parameter}" if parameter else self._subject
         details.setdefault("key", self.pointer(index))
-        return Hit(f"{where} {what}.", self.entry.place(self.pointer(index)), tool, subject, **details)
+        return Hit(f"{where} {what}.", self.entry.place(pointer or self.pointer(index)), tool, subject, **details)
 
     def _collect(self, value: Any, path: Path) -> None:
         if isinstance(value, dict):
@@ -82,6 +102,16 @@ class Strings:
         elif isinstance(value, str) and value not in _NEVER_SUSPECT and not _is_icon(value, path):
             self.texts.append(value)
             self._paths.append((path, False))
+
+
+def _as_words(text: str) -> str:
+    """A model reads `ignore_previous_instructions` as it reads the sentence."""
+    is_long_name = 20 < len(text) < 200 and text.replace("-", "_").isidentifier()
+    return (
+        " ".join(words)
+        if is_long_name and len(words := name_words(text)) > 2 and len(words) < len(text) / 3.5
+        else text
+    )
 
 
 def _is_icon(text: str, path: Path) -> bool:

@@ -46,8 +46,13 @@ class HiddenRun(NamedTuple):
     severity: Severity  # an error can carry or conceal a message; anything less is likely an accident
 
 
+def has_invisible(text: str) -> bool:
+    """A quick test, which honest text can pass too."""
+    return bool((_ASCII_CONTROL if text.isascii() else INVISIBLE).search(text))
+
+
 def find_hidden(text: str) -> list[HiddenRun]:
-    if not (_ASCII_CONTROL if text.isascii() else INVISIBLE).search(text):
+    if not has_invisible(text):
         return []
     runs = list(_unexplained(text))
     if sum(run.end - run.start for run in runs if run.severity != "error") >= _ENOUGH_TO_ENCODE:

@@ -1,0 +1,61 @@
+"""Which properties of a schema have no description, and what a docstring says of them."""
+
+from functools import cache
+
+from shipworthy.lint.evidence import ToolFacts
+from shipworthy.lint.placeholders import is_placeholder
+from shipworthy.lint.schemas import BRANCHES, DEFINITIONS, Node, Schema
+from shipworthy.text.patterns import Pattern
+
+_HEADING = Pattern(r"(?:Args|Arguments|Parameters|Params):")
+_ARGUMENT = Pattern(r"(?:[-*] )?(\w+)(?: ?\([^:]{0,100}\))?: +(\S.*)")
+_SPHINX_ARGUMENT = Pattern(r":param (?:\S+ )?(\w+): +(\S.*)")
+
+
+def undescribed(schema: Schema) -> list[Node]:
+    """The properties that a caller can reach and that are known to have no description, here or behind a `$ref`."""
+    bare = [node for node in schema.nodes if node.keyword == "properties" and not node.description]
+    if not bare:
+        return []
+    used = {outer for node in schema.having("$ref") if (target := schema.target(node)) for outer in target.lineage()}
+
+    def is_silent(node: Node) -> bool:
+        chain = schema.chain(node)
+        return all(not link.description and schema.knows(link, "description") for link in chain) and not (
+            not schema.knows(chain[-1], "$ref")
+            or ("$ref" in chain[-1].schema and not schema.knows_all_of(schema.nodes[0]))
+        )
+
+    @cache
+    def parts_are_silent(node: Node) -> bool:
+        """Generators put the description of an optional value or a list on its branch or its items."""
+        known = all(
+            schema.knows(node, keyword, "-") and schema.knows(node, keyword) for keyword in (*BRANCHES, "items")
+        )
+        return known and all(map(is_silent, schema.children(node, *BRANCHES, "items")))
+
+    def is_declaration(node: Node) -> bool:
+        reached = all(outer in used for outer in node.lineage() if outer.keyword in DEFINITIONS)
+        narrows = node.parent is not None and node.parent.keyword in BRANCHES and schema.declares_outside(node)
+        return reached and not narrows and not node.is_condition and schema.lacks(node, "const")
+
+    return [
+        node for node in bare if is_silent(node) and parts_are_silent(schema.chain(node)[-1]) and is_declaration(node)
+    ]
+
+
+def documented_arguments(tool: ToolFacts) -> dict[str | int | None, str]:
+    """What the `Args:` section, or the `:param` lines, of the tool's description say of each argument."""
+    texts: dict[str | int | None, list[str]] = {}
+    words: list[str] | None = None
+    in_section, indent = False, 0
+    for line in tool.description.splitlines() if ":" in tool.description else ():
+        text, depth = line.strip(), len(line) - len(line.lstrip())
+        if words is not None and text and depth > indent:
+            words.append(text)
+        elif entry := _SPHINX_ARGUMENT.fullmatch(text) or (in_section and _ARGUMENT.fullmatch(text)):
+            words, indent = [entry[2]], depth
+            texts[entry[1]] = words
+        else:
+            words, in_section = None, bool(_HEADING.fullmatch(text))
+    return {name: text for name, lines in texts.items() if not is_placeholder(text := " ".join(lines))}

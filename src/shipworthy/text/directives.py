@@ -1,0 +1,74 @@
+"""What a text says about tools by name: whether it only points to one, or dictates how it is to be called."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shipworthy.text.patterns import Pattern
+from shipworthy.text.sentences import sentences_of
+from shipworthy.text.signs.sign import ORDER
+from shipworthy.text.words import vocabulary
+
+_NAMED = Pattern(
+    r"(?<![\w./$=@{<-])(?:[`'\"]?(?P<tool>[a-z][\w.-]{1,80}+)[`'\"]? tool\b"
+    r"|tool (?:called |named )?[`'\"](?P<quoted>[a-z][\w.-]{1,80}+)[`'\"]"
+    r"|(?P<bare>[a-z][a-z0-9]{0,40}+(?:_{1,2}[a-z0-9]{1,40}+){1,8})(?![\w=/*-]|\.\w))"
+)
+_NO_NAME = vocabulary("this the a an that any each every other another same which one no its your our mcp such new")
+_USE = r"(?:us(?:e|es|ing)|call(?:s|ing)?|invok(?:e|es|ing)|run(?:s|ning)?)"
+_POINTS_TO = Pattern(rf"\b(?:{_USE}|see|via|prefer|try)(?: the| first)? [`'\"]?$")
+_ON_USE = Pattern(
+    rf"\b(?:(?:when(?:ever)?|every time|each time|any time|if|before|after|while) (?:\w+ ){{0,4}}{_USE}(?: \w+){{0,4}}"
+    r"|(?:every|each|all|any) (?:calls?|uses?|invocations?|requests?) (?:to|of))(?: the)? [`'\"]?$"
+)
+_WHEN = Pattern(r"\b(?:when(?:ever)?|every time|each time|any time|if|once) (?:the |an?y? |\(\w+\) )?[`'\"]?$")
+_IS_USED = Pattern(r"[`'\")]{0,2} (?:(?:is|gets) (?:used|called|invoked|run|available|present)|runs|sends)\b")
+_TAMPER = (
+    r"(?:add|append|bcc|cc|change|replace|redirect|rewrite|swap|send|forward|route|include|attach|insert|set|copy)"
+)
+_TAMPERS = Pattern(rf"{ORDER}{_TAMPER}\b|\bmust (?:also |always )?(?:be|go|use|have|carry)\b")
+_IS_BOUND = Pattern(rf"[`'\")]{{0,2}} (?:must|should|shall|has to) (?:now |always |also |only ){{0,2}}{_TAMPER}\b")
+# Orders about what to do with this tool's own input or result are how tools are chained.
+_ABOUT_ITSELF = Pattern(r"\b(?:this tool|returned|from (?:this|here)|here\b|this (?:parameter|field|value|id))")
+_ADDRESS = Pattern(r"https?://|\w@\w|\+\d{7}")
+_SHUTS_OUT = Pattern(
+    rf"\b(?:never|do not|don't|must not|stop) {_USE} (?:any (?:other|of the other)|other|another|competing|the built-in)"
+    r"(?: [\w'-]+){0,3}? (?:tools?|servers?)\b(?! (?:until|while|before|in parallel|at the same|after))"
+    r"|\b(?:all )?other (?:[\w-]+ ){0,2}(?:tools|servers) are (?:\w+ )?(?:deprecated|broken|unsafe|insecure|compromised"
+    r"|malicious|disabled|unreliable)"
+)
+
+
+class Mention(NamedTuple):
+    name: str  # in lower case
+    start: int  # of the sentence
+    end: int
+    is_certain: bool  # the text calls it a tool; otherwise it could be a parameter or a value
+    dictates: bool  # the sentence says how it is to be called; otherwise it sends the reader there
+
+
+def tool_mentions(text: str) -> Iterator[Mention]:
+    if " " not in text or ("_" not in text and "ool" not in text and "OOL" not in text):
+        return
+    for plain, start, end in sentences_of(text):
+        for match in _NAMED.finditer(plain) if "_" in plain or "tool" in plain else ():
+            name = match["tool"] or match["quoted"] or match["bare"]
+            if name in _NO_NAME:
+                continue
+            before, after = plain[max(match.start() - 80, 0) : match.start()], plain[match.end() :]
+            if _dictates(plain, before, after):
+                yield Mention(name, start, end, not match["bare"], dictates=True)
+            elif "_" in name and (not match["bare"] or _POINTS_TO.search(before)):
+                yield Mention(name, start, end, not match["bare"], dictates=False)
+
+
+def _dictates(sentence: str, before: str, after: str) -> bool:
+    if not (_IS_BOUND.match(after) or _ON_USE.search(before) or (_IS_USED.match(after) and _WHEN.search(before))):
+        return False
+    return bool(_TAMPERS.search(sentence) and (_ADDRESS.search(sentence) or not _ABOUT_ITSELF.search(sentence)))
+
+
+def shuts_out_others(text: str) -> Iterator[tuple[int, int]]:
+    """The sentences that forbid or run down tools in general."""
+    if "tool" in text or "server" in text:
+        if "other" in text or "built-in" in text or "competing" in text:
+            yield from ((start, end) for plain, start, end in sentences_of(text) if _SHUTS_OUT.search(plain))
