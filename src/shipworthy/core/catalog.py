@@ -64,6 +64,7 @@ class Entry(Struct, frozen=True):
 class Tool(Entry, frozen=True):
     conditional: bool = False  # the source registers it only under some condition
     handler: Handler | None = None
+    assumed: tuple[str, ...] = ()  # pointers to texts that are defaults, which a setting or translation can replace
 
     @property
     def name(self) -> str:
