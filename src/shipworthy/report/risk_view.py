@@ -1,5 +1,6 @@
 """The terminal reports of `risk scan`, `show` and `review`."""
 
+from collections.abc import Container
 from typing import TYPE_CHECKING
 
 from shipworthy.core.finding import Finding
@@ -7,7 +8,7 @@ from shipworthy.core.outcome import Outcome
 from shipworthy.report.formats import View
 from shipworthy.report.places import from_here
 from shipworthy.report.summary import counted
-from shipworthy.report.terminal import Terminal, clipped
+from shipworthy.report.terminal import Terminal, cells, clipped
 from shipworthy.report.tty_report import write_notes, write_scores, write_skips, write_verdict
 from shipworthy.risk.model import COMPLEX_FROM, DEEP_FROM, FunctionRisk
 
@@ -21,6 +22,7 @@ Row = list[tuple[str, str]]
 
 _ROWS = 15
 _SHORT_ID = 12
+_LONGEST_SYMBOL = 32
 _BANDS = {"acceptable": "green", "high": "bold yellow", "critical": "bold red", None: "dim"}
 _STATES = {"new": "bold red", "worsened": "bold red", "resolved": "green", "improved": "green", "unknown": "yellow"}
 
@@ -75,11 +77,11 @@ def render_review(report: "ReviewReport", outcome: Outcome, view: View) -> str:
     deltas = [delta for delta in report.findings.items if view.show_all or not delta.finding_id.endswith(":coverage")]
     if deltas:
         terminal.heading("Findings")
-        terminal.table([_delta_row(outcome, delta) for delta in deltas[: None if view.show_all else _ROWS]])
+        _write_table(terminal, [_delta_row(outcome, delta) for delta in deltas[: None if view.show_all else _ROWS]])
         _write_more(terminal, len(deltas), view)
     if report.selected:
         terminal.heading("Followed")
-        terminal.table([_delta_row(outcome, report.selected)])
+        _write_table(terminal, [_delta_row(outcome, report.selected)])
     if summary.measured:
         terminal.heading("CRAP, lower is better")
         for example in summary.examples:
@@ -114,22 +116,36 @@ def _write_hotspots(terminal: Terminal, report: "ScanReport", outcome: Outcome, 
     if not hotspots:
         return
     shown = hotspots[: None if view.show_all else _ROWS]
-    titles = ("CRAP", "Covered", "Paths", "Depth", "Commits" if report.churn else "", "Function", "")
+    titles = ("CRAP", "Covered", "Complexity", "Depth", "Commits" if report.churn else "", "Function", "")
     rows = [[(title, "dim") for title in titles]]
     for hotspot in shown:
         changes = "" if hotspot.changes is None else f"{hotspot.changes:,}"
-        name = (clipped(hotspot.symbol, terminal.width // 3), "bold")
-        rows.append(
-            [*_figures(hotspot), (changes, ""), name, (f"{from_here(outcome, hotspot.file)}:{hotspot.start}", "cyan")]
-        )
+        place = f"{from_here(outcome, hotspot.file)}:{hotspot.start}"
+        rows.append([*_figures(hotspot), (changes, ""), (_ending(hotspot.symbol), "bold"), (place, "cyan")])
     terminal.gap()
-    terminal.table(rows, right=range(5), wrap=True)
+    _write_table(terminal, rows, right=range(5))
     _write_more(terminal, len(hotspots), view)
     if report.hotspots.next_offset:
         terminal.paragraph(f"--offset {report.hotspots.next_offset} gives the next page", "dim", lead="  ")
     terminal.gap()
     first = f"{from_here(outcome, shown[0].file)}:{shown[0].start}"
-    terminal.paragraph(f"For what to do about one: shipworthy risk show {first}", "dim")
+    terminal.line(terminal.paint(f"To look at one: shipworthy risk show {first}", "dim"))
+
+
+def _write_table(terminal: Terminal, rows: list[Row], right: Container[int] = ()) -> None:
+    """The last column is a place, which must stay whole for a terminal to open it."""
+    painted = [[terminal.paint(text, style) for text, style in row] for row in rows]
+    widths = [max(map(cells, column)) for column in zip(*painted, strict=True)]
+    for row in painted:
+        line = ""
+        for index, (text, width) in enumerate(zip(row, widths, strict=True)):
+            room = " " * (width - cells(text))
+            line += "" if not width else f"  {room}{text}" if index in right else f"  {text}{room}"
+        terminal.line(line)
+
+
+def _ending(symbol: str) -> str:
+    return symbol if len(symbol) <= _LONGEST_SYMBOL else f"…{symbol[1 - _LONGEST_SYMBOL :]}"
 
 
 def _figures(function: FunctionRisk) -> Row:
@@ -166,4 +182,10 @@ def _delta_row(outcome: Outcome, delta: "Delta") -> Row:
     before, after = ("-" if side is None else f"{round(side.value, 2):g}" for side in (delta.before, delta.after))
     values = "" if rule == "coverage" else f"{before} → {after}"
     place = (from_here(outcome, delta.file), "cyan")
-    return [(delta.status, _STATES.get(delta.status, "dim")), (rule, ""), (values, ""), (delta.symbol, "bold"), place]
+    return [
+        (delta.status, _STATES.get(delta.status, "dim")),
+        (rule, ""),
+        (values, ""),
+        (_ending(delta.symbol), "bold"),
+        place,
+    ]

@@ -10,7 +10,7 @@ from shipworthy.core.project import Project
 from shipworthy.risk.evidence.report import FileCoverage
 from shipworthy.risk.model import Matching, Status
 from shipworthy.risk.receipts import Receipt, load_receipt, worktree_store
-from shipworthy.risk.sources import fingerprint, input_digests, is_assessed
+from shipworthy.risk.sources import changed_between, input_digests, is_assessed
 from shipworthy.risk.workspace import Workspace
 
 
@@ -42,8 +42,8 @@ def from_receipt(workspace: Workspace) -> Measurement:
         return Measurement("missing")
     if receipt.suite != workspace.settings.suite:
         return Measurement("wrong-suite", receipt=receipt)
-    if receipt.fingerprint != fingerprint(input_digests(workspace, workspace.whole_checkout, receipt.report)):
-        return Measurement("stale", receipt=receipt)
+    if changed := changed_between(receipt.inputs, input_digests(workspace, workspace.whole_checkout, receipt.report)):
+        return Measurement("stale", receipt=receipt, notes=(f"Changed since the suite was recorded: {changed}.",))
     prefix = workspace.prefix
     files = {path.removeprefix(prefix): file for path, file in receipt.files.items() if path.startswith(prefix)}
     return Measurement("fresh", files, receipt.matching, receipt)

@@ -18,10 +18,10 @@ class Receipt(Struct, frozen=True, kw_only=True):
     """Paths start at the top of the checkout."""
 
     suite: str
-    fingerprint: str
+    inputs: dict[str, str]  # the digest of each file that could change what the suite does
     run: str
     at: str
-    report: str | None  # left out of the fingerprint; None if it lies outside the checkout
+    report: str | None  # left out of the inputs; None if it lies outside the checkout
     matching: Matching
     files: dict[str, FileCoverage]
 

@@ -23,7 +23,7 @@ from shipworthy.risk.model import Matching
 from shipworthy.risk.receipts import Receipt, save_receipt
 from shipworthy.risk.scan import scan_worktree, timestamp
 from shipworthy.risk.settings import CRAP_FILE, path_below
-from shipworthy.risk.sources import fingerprint, input_digests, is_assessed
+from shipworthy.risk.sources import changed_between, fingerprint, input_digests, is_assessed
 from shipworthy.risk.workspace import Workspace
 
 _UNCHANGED = "Nothing was recorded, and any earlier receipt stands."
@@ -48,7 +48,7 @@ def record_and_scan(
     scan = scan_worktree(open_workspace())
     return RecordReport(
         run=receipt.run,
-        snapshot=receipt.fingerprint,
+        snapshot=fingerprint(receipt.inputs),
         files=len(receipt.files),
         suite=receipt.suite,
         report=receipt.matching,
@@ -79,7 +79,7 @@ def record(workspace: Workspace, report: Path, command: Sequence[str], echo: Cal
     imported = import_report(file, project, is_in_scope, ran_in=folder)
     receipt = Receipt(
         suite=workspace.settings.suite,
-        fingerprint=fingerprint(before),
+        inputs=before,
         run=str(uuid.uuid4()),
         at=timestamp(),
         report=written,
@@ -119,8 +119,7 @@ def _require_designated(workspace: Workspace, command: Sequence[str]) -> None:
 
 
 def _require_same(before: dict[str, str], after: dict[str, str]) -> None:
-    if moved := sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path)):
-        names = ", ".join(moved[:5]) + ", ..." * (len(moved) > 5)
+    if names := changed_between(before, after):
         advice = "If the suite writes them, have Git ignore them."
         raise ShipworthyError("source_changed", f"Files changed while the suite ran: {names}. {advice} {_UNCHANGED}")
 

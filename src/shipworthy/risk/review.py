@@ -70,6 +70,8 @@ def review(workspace: Workspace, request: Request) -> Review:
     start, notes = _starting_point(workspace, request)
     scan = scan_worktree(workspace, request.coverage)
     before, now = start.meta, scan.snapshot.meta
+    if not (before.functions or now.functions):
+        raise ShipworthyError("nothing_found", f"No function was found in {scan.project.root}, before or now.")
     comparison = compare(start, scan.snapshot, request.finding)
     policy = Policy(workspace.config, scan.project)
     regressions = dict(_regressions(policy, comparison))

@@ -17,7 +17,7 @@ from shipworthy.risk.inventory import Inventory, take_inventory
 from shipworthy.risk.measurement import Measurement, from_receipt, from_report
 from shipworthy.risk.model import Coverage, FunctionRisk, Meta, Snapshot, band, crap
 from shipworthy.risk.shapes import Shape
-from shipworthy.risk.sources import fingerprint, input_digests, is_clean
+from shipworthy.risk.sources import fingerprint, input_digests, is_clean, storable
 from shipworthy.risk.workspace import Workspace
 from shipworthy.syntax.languages import suffix_of
 
@@ -125,7 +125,7 @@ def _snapshot(
     functions = list(score_files(workspace, inventory, measurement))
     parts, state = parts_of(functions), fingerprint(inputs)
     run = measurement.receipt if measurement.status == "fresh" else None
-    skipped = tuple(Skip(_storable(skip.file), skip.reason) for skip in inventory.skipped)
+    skipped = tuple(Skip(storable(skip.file), skip.reason) for skip in inventory.skipped)
     identity = commit, workspace.policy, state, run and run.run, measurement.status, list(parts), skipped
     meta = Meta(
         id=hashlib.sha256(ascii(identity).encode()).hexdigest(),
@@ -145,8 +145,4 @@ def _snapshot(
         report=measurement.matching,
         saved=False,
     )
-    return Snapshot(meta, functions, {_storable(path): gap for path, gap in inventory.gaps.items()}), parts
-
-
-def _storable(path: str) -> str:
-    return path.encode(errors="replace").decode()
+    return Snapshot(meta, functions, {storable(path): gap for path, gap in inventory.gaps.items()}), parts

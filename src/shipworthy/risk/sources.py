@@ -3,7 +3,8 @@
 import hashlib
 import os
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
+from functools import cache
 
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.project import Project
@@ -17,13 +18,13 @@ _BUILT_FOLDERS = frozenset(
 )
 _NOT_SOURCE = (".d.ts", ".d.mts", ".d.cts", ".min.js")
 _STEERS_TESTS = re.compile(
-    r".*\.json|.*lock.*|requirements.*\.txt|go\.(mod|sum)|(pyproject|Cargo|shipworthy)\.toml"
+    r"(?!\.crap-team).*\.json|(.*[._-])?lock(b|file)?([._-].*)?|requirements.*\.txt|go\.(mod|sum)|(pyproject|Cargo|shipworthy)\.toml"
     r"|(pytest|tox)\.ini|setup\.cfg|\.coveragerc"
 )
 
 
 def source_files(workspace: Workspace, project: Project) -> list[str]:
-    return [path for path in project.files() if is_assessed(workspace, path)]
+    return _own(workspace, project, (path for path in project.files() if is_assessed(workspace, path)))
 
 
 def is_assessed(workspace: Workspace, path: str) -> bool:
@@ -39,12 +40,23 @@ def input_digests(workspace: Workspace, project: Project, report: str | None = N
     """Every file that can change what the tests do, excluded ones too, but for the `report` that they write."""
     suffixes = _suffixes(workspace)
     inputs = (path for path in project.files() if _is_input(path, suffixes) and not _is_part_of(path, report))
-    return {path: content_digest(project, path) for path in inputs}
+    return {storable(path): content_digest(project, path) for path in _own(workspace, project, inputs)}
+
+
+def changed_between(before: dict[str, str], after: dict[str, str]) -> str:
+    """The first few inputs that differ, as text; empty if none does."""
+    moved = sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path))
+    return ", ".join(moved[:5]) + f" and {len(moved) - 5:,} more" * (len(moved) > 5)
+
+
+def storable(path: str) -> str:
+    """JSON cannot hold a file name that is not valid UTF-8."""
+    return path if path.isascii() else path.encode(errors="backslashreplace").decode()
 
 
 def fingerprint(digests: dict[str, str]) -> str:
     listing = "".join(f"{digest} {path}\0" for path, digest in digests.items())
-    return hashlib.sha256(listing.encode(errors="surrogateescape")).hexdigest()
+    return hashlib.sha256(listing.encode()).hexdigest()
 
 
 def content_digest(project: Project, path: str) -> str:
@@ -67,9 +79,19 @@ def is_clean(workspace: Workspace, project: Project, commit: str, report: str | 
         and not _is_part_of(path, report)
         and not (project is workspace.project and project.matches(workspace.config.exclude, path))
     }
-    if committed.keys() != input_digests(workspace, project, report).keys():
+    if set(map(storable, committed)) != input_digests(workspace, project, report).keys():
         return False
     return all(blob is None or _has_blob(project, path, blob) for path, blob in committed.items())
+
+
+def _own(workspace: Workspace, project: Project, paths: Iterable[str]) -> list[str]:
+    """Without the files of a checkout inside this one, such as a worktree that an agent made."""
+
+    @cache
+    def is_foreign(folder: str) -> bool:
+        return bool(folder) and (project.kind(f"{folder}/.git") is not None or is_foreign(folder.rpartition("/")[0]))
+
+    return [path for path in paths if workspace.checkout is None or not is_foreign(path.rpartition("/")[0])]
 
 
 def _has_blob(project: Project, path: str, blob: str) -> bool:

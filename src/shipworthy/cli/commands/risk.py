@@ -118,7 +118,7 @@ def show(
     if not os.path.exists(place) and (parts := re.fullmatch(r"(.+?):(?:(\d{1,9})(?::\d+)?|([^/\\]+))", place)):
         place, line, symbol = parts[1], line or (int(parts[2]) if parts[2] else None), symbol or parts[3]
     if not os.path.isfile(place):
-        raise ShipworthyError("no_such_target", f"{place} is not a file.")
+        raise ShipworthyError("unreadable_target", f"{place} is not a file.")
     folder, file = _folder_and_file(Path(place))
     workspace = _open(folder, overrides, no_cache)
     report, outcome = inspect(workspace, scan_worktree(workspace, coverage, save=False), file, symbol, line)
@@ -188,7 +188,7 @@ def _open(folder: Path, overrides: Overrides, no_cache: bool) -> "Workspace":
 
     if not os.path.isdir(folder):
         problem = "is not a folder" if os.path.exists(folder) else "does not exist"
-        raise ShipworthyError("no_such_target", f"{folder} {problem}.")
+        raise ShipworthyError("unreadable_target", f"{folder} {problem}.")
     return open_workspace(folder, overrides.load(folder, risk_rules()), use_cache=not no_cache)
 
 
