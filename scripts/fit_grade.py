@@ -23,10 +23,10 @@ from scipy.optimize import lsq_linear
 from scipy.stats import spearmanr
 
 from shipworthy.core.catalog import Tool
-from shipworthy.grade.estimate.lexicon import says_nothing, stem
 from shipworthy.grade.estimate.model import PARAMETERS_FILE, Model, Parameters, TextKind
 from shipworthy.grade.estimate.profile import FEATURES, features_of
 from shipworthy.grade.estimate.tools import Study, scores_of, study_of
+from shipworthy.grade.lexicon import says_nothing, stem
 from shipworthy.grade.rubric import BEHAVIOUR, COMPLETENESS, CONCISENESS, PARAMETERS, PURPOSE, USAGE, WEIGHTS, composite
 from shipworthy.grade.signals import gate_flag
 from shipworthy.text.language import is_english
@@ -40,7 +40,7 @@ SERVERS_A_WORD = 2
 FOLDS = 10
 
 # The rubric's dimensions are independent, so each may draw only on the features that bear on it.
-AMOUNT = "fragment no_action any_statement first_words information ground prose statements lists foreign"
+AMOUNT = "fragment no_action any_statement first_words information volume ground prose statements lists foreign"
 GUIDANCE = "when avoid refers_to_tool any_guidance"
 EXPLAINED = "no_parameters parameters unexplained_share unexplained mentioned_share prose_share formats_where_needed"
 DISCLOSED = "returns effect disclosures annotated output_schema"

@@ -1,0 +1,137 @@
+"""The grade's part of `check`: the offline estimate of every server, whatever judge the environment names."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec import Struct
+
+from shipworthy.check.part import Part
+from shipworthy.core.catalog import Catalog
+from shipworthy.core.finding import Finding, Skip
+from shipworthy.core.outcome import Score
+from shipworthy.core.policy import Policy
+from shipworthy.core.rules import rules_in
+from shipworthy.grade.estimate.judge import OfflineJudge
+from shipworthy.grade.evidence import Graded
+from shipworthy.grade.pipeline import grade_catalog
+from shipworthy.grade.quoting import named
+from shipworthy.grade.results import Estimate, ServerGrade, Unscored
+from shipworthy.grade.rubric import Spec, Tier
+from shipworthy.grade.settings import Gate, gate_of, grade_settings
+from shipworthy.targets.evidence import Evidence, file_of
+
+RULES = "shipworthy.grade.rules"
+_COLOUR_OF_TIER = {"A": 90, "B": 60}  # the least percentages that the scorecard shows as good and as fair
+
+
+class GradeSummary(Struct, frozen=True, kw_only=True):
+    """One server's TDQS, estimated offline. `shipworthy grade` has the rest."""
+
+    spec_version: Spec
+    judge: str
+    score: float | None
+    tier: Tier | None
+    estimate: Estimate | None
+
+
+ServerSection = GradeSummary
+
+
+def run(evidence: Evidence, earlier: Mapping[str, Part]) -> Part:
+    settings = grade_settings(evidence.config)
+    gate = gate_of(settings.fail_under)
+    grades = [grade_catalog(catalog, OfflineJudge(), settings.spec) for catalog in evidence.catalogs]
+    return part_of(evidence, grades, gate, beside_lint=True) if grades else Part()
+
+
+def part_of(evidence: Evidence, grades: Sequence[ServerGrade], gate: Gate | None, *, beside_lint: bool) -> Part:
+    graded = [Graded(*pair, beside_lint=beside_lint) for pair in zip(evidence.catalogs, grades, strict=True)]
+    policy = Policy(evidence.config, evidence.project)
+    findings = tuple(_findings(graded, policy))
+    # Ungated, `check` has no need to list the tools that lint lists too.
+    skips = [skip for each in graded if gate or not beside_lint for skip in _skips(each.catalog, each.grade, gate)]
+    return Part(
+        findings=findings,
+        skipped=tuple(skips),
+        scores=tuple(map(_score, grades)),
+        failed_gates=tuple(failure for grade in grades if gate and (failure := _failure(grade, gate))),
+        gated=gate is not None,
+        notes=tuple(note for grade in grades if gate and (note := _close_call(grade, gate))),
+        hidden=policy.hidden,
+        rules=rules_in(RULES),
+        servers=tuple(map(_summary, grades)),
+    )
+
+
+def _findings(graded: Sequence[Graded], policy: Policy) -> Iterator[Finding]:
+    """A tool that several servers share is reported once."""
+    seen = set()
+    for rule in filter(policy.enabled, rules_in(RULES)):
+        for each, hit in ((server, hit) for server in graded for hit in rule.check(server)):
+            if (identity := (rule.id, hit.location, hit.tool, hit.key)) not in seen:
+                seen.add(identity)
+                declared = each.tools[hit.tool or ""].place()
+                if finding := policy.admit(rule, hit, each.catalog.name, declared.line if declared else None):
+                    yield finding
+
+
+def _skips(catalog: Catalog, grade: ServerGrade, gate: Gate | None) -> Iterator[Skip]:
+    """An unscored tool might be the worst, so it must not help a server through a gate."""
+    if catalog.unscorable and not any(tool.unscored and tool.unscored.cause == "judge" for tool in grade.tools):
+        return  # the evidence has a skip for it
+    file, by_cause = file_of(catalog), defaultdict[Unscored, list[str]](list)
+    for index, tool in enumerate(grade.tools):
+        if tool.unscored:
+            by_cause[tool.unscored].append(tool.name or f"tools[{index}]")
+    for gap, names in by_cause.items():
+        yield Skip(file, f"no TDQS for {named(*names)}: {gap.reason}", blind=gate is not None or gap.cause == "judge")
+    if grade.unscored and not catalog.unscorable:
+        yield Skip(file, f"server {named(catalog.name)} has no TDQS: {grade.unscored.reason}")
+    score = grade.server_score
+    floor = score.estimate.if_unknown_is_absent if score and score.estimate else None
+    if gate and score and floor and gate.passes(score.overall_score) and not gate.passes(floor):
+        yield Skip(file, f"{named(catalog.name)} may score only {floor}: parts of its tools are unknown")
+
+
+def _failure(grade: ServerGrade, gate: Gate) -> str | None:
+    score, server = grade.server_score, named(grade.server.name)
+    if score is None:
+        return f"There is no TDQS of {server} to hold against the required {gate.shown}."
+    if gate.passes(score.overall_score):
+        return None
+    kind = "estimated TDQS" if score.estimate else "TDQS"
+    return f"The {kind} of {server}, {score.overall_score}, is under the required {gate.shown}."
+
+
+def _close_call(grade: ServerGrade, gate: Gate) -> str | None:
+    estimate = grade.server_score and grade.server_score.estimate
+    if not estimate or gate.passes(estimate.low) == gate.passes(estimate.high):
+        return None
+    return (
+        f"The gate of {gate.shown} is inside the error range of the estimate for {named(grade.server.name)} "
+        f"({estimate.low} to {estimate.high}), so a model judge could decide it either way."
+    )
+
+
+def _score(grade: ServerGrade) -> Score:
+    score, name = grade.server_score, grade.server.name
+    if score is None:
+        return Score("grade", name, None, grade.unscored.reason if grade.unscored else "")
+    detail = f"TDQS, judged by {grade.model}"
+    if estimate := score.estimate:
+        detail = f"TDQS estimate, likely {estimate.low} to {estimate.high}" + "; low confidence" * bool(estimate.reason)
+    if score.scored_tool_count < score.tool_count:
+        detail += f"; {score.scored_tool_count:,} of {score.tool_count:,} tools"
+    value = f"{score.overall_tier} {score.overall_score}/5"
+    return Score("grade", name, value, detail, _COLOUR_OF_TIER.get(score.overall_tier, 0))
+
+
+def _summary(grade: ServerGrade) -> GradeSummary:
+    score = grade.server_score
+    return GradeSummary(
+        spec_version=grade.spec_version,
+        judge=grade.judge,
+        score=score.overall_score if score else None,
+        tier=score.overall_tier if score else None,
+        estimate=score.estimate if score else None,
+    )

@@ -1,0 +1,137 @@
+"""Sibling tools that read so much alike that an agent may pick the wrong one."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from shipworthy.core.catalog import Tool
+from shipworthy.grade.lexicon import INTERCHANGEABLE, Action, action_in, opening_action, says_nothing, stem
+from shipworthy.grade.signals import text_in
+from shipworthy.text.words import name_words
+
+ALIKE = 0.6  # `scripts/measure_confusion.py` shows what other values would give
+
+_READ = 400  # characters of a description; what a tool is for stands at its start
+_NAME_WEIGHT = 2
+_ALL_BUT_THE_SAME = 0.85
+_LEADING_WORDS = 4
+_NEIGHBOURS = 25  # compared for each leading word, which keeps the cost linear
+_IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")
+_PAIRS = re.compile(r"(?=([\u3040-\u9fff]{2}))")
+_IDENTIFIER = re.compile(r"[\w-]+(?:\.[\w-]+)*")
+
+
+class Confusion(Struct, frozen=True, rename="camel"):
+    """Two sibling tools that read alike."""
+
+    tool: str
+    sibling: str
+    similarity: float
+    shared_words: tuple[str, ...]
+    names_differ: bool  # their names give an agent something to choose by, which makes a mistake less likely
+
+
+class Gist(NamedTuple):
+    """What a tool is about."""
+
+    name: str
+    action: Action | None
+    named_action: Action | None
+    weights: dict[str, float]  # by stem; a unit vector
+    spellings: dict[str, str]
+    in_name: frozenset[str]
+    plurals: int  # in the name
+    mentions: frozenset[str]
+
+    def points_to(self, other: "Gist") -> bool:
+        """A name that is a plain word may be there by chance."""
+        return other.name in self.mentions and len(name_words(other.name)) > 1
+
+
+def gists_of(tools: Sequence[Tool]) -> list[Gist]:
+    """A word counts for less the more siblings have it, as the product's name does."""
+    words = list(map(_topic_words, tools))
+    spread = Counter(word for name, text in words for word in name.keys() | text.keys())
+    gists = []
+    for tool, (name, text) in zip(tools, words, strict=True):
+        spellings = text | name
+        weights = {word: math.log(2 + len(tools) / spread[word]) for word in spellings}
+        weights |= {word: _NAME_WEIGHT * weights[word] for word in name}
+        size = math.hypot(*weights.values())
+        description = text_in(tool, "description")
+        gists.append(
+            Gist(
+                tool.name,
+                opening_action(description),
+                action_in(tool.name),
+                {word: weight / size for word, weight in weights.items()},
+                spellings,
+                frozenset(name),
+                sum(word.endswith("s") for word in name.values()),
+                frozenset(_IDENTIFIER.findall(description)),
+            )
+        )
+    return gists
+
+
+def _topic_words(tool: Tool) -> tuple[dict[str, str], dict[str, str]]:
+    """Those of the name and of the description, by stem. In a name, even `user` or `task` says something."""
+    name = {stem(word): word for word in name_words(tool.name[:_READ]) if stem(word) not in INTERCHANGEABLE}
+    text = text_in(tool, "description")[:_READ]
+    words = name_words(text) if text.isascii() else name_words(_IDEOGRAPH.sub(" ", text)) + _PAIRS.findall(text)
+    said = {stem(word): word for word in words if not says_nothing(word) and stem(word) not in INTERCHANGEABLE}
+    return name, said
+
+
+def similarity(one: Gist, other: Gist) -> float:
+    return sum(weight * other.weights[word] for word, weight in one.weights.items() if word in other.weights)
+
+
+def shared_words(one: Gist, other: Gist) -> tuple[str, ...]:
+    shared = sorted(one.weights.keys() & other.weights.keys(), key=lambda word: (-one.weights[word], word))
+    return tuple(one.spellings[word] for word in shared[:4])
+
+
+def told_apart(one: Gist, other: Gist) -> bool:
+    """By what they do, or by one pointing to the other. `find_x` may stand for `get_x`, if it is described alike."""
+    said, named = {one.action, other.action} - {None}, {one.named_action, other.named_action} - {None}
+    differ = len(said) > 1 or (len(named) > 1 and named != {"read", "search"})
+    return differ or one.points_to(other) or other.points_to(one)
+
+
+def names_differ(one: Gist, other: Gist) -> bool:
+    """Whether the names alone give an agent something to choose by."""
+    if one.in_name == other.in_name:
+        return one.plurals != other.plurals
+    # A word of one name that the other's description has too does not set them apart.
+    unshared = (one.in_name - other.weights.keys()) | (other.in_name - one.weights.keys())
+    return bool(unshared) or similarity(one, other) < _ALL_BUT_THE_SAME
+
+
+def confusions_among(gists: Sequence[Gist], alike: float = ALIKE) -> tuple[Confusion, ...]:
+    """The likest pairs first. A pair is left out once both of its tools have been named."""
+    alike_pairs = []
+    for first, second in set(_pairs(gists)):
+        one, other = gists[first], gists[second]
+        if (likeness := round(similarity(one, other), 2)) >= alike and not told_apart(one, other):
+            alike_pairs.append((names_differ(one, other), -likeness, first, second))
+    named: set[int] = set()
+    confusions = []
+    for differ, unlikeness, first, second in sorted(alike_pairs):
+        if not {first, second} <= named:
+            named |= {first, second}
+            one, other = gists[first], gists[second]
+            confusions.append(Confusion(other.name, one.name, -unlikeness, shared_words(one, other), differ))
+    return tuple(confusions)
+
+
+def _pairs(gists: Sequence[Gist]) -> Iterator[tuple[int, int]]:
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    for index, gist in enumerate(gists):
+        for word in sorted(gist.weights, key=gist.weights.__getitem__, reverse=True)[:_LEADING_WORDS]:
+            yield from ((earlier, index) for earlier in holders[word][-_NEIGHBOURS:])
+            holders[word].append(index)

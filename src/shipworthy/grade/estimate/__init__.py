@@ -1,0 +1,1 @@
+"""The offline estimate of what a model judge would score."""

@@ -1,0 +1,274 @@
+"""Sorts a description's sentences into those that tell an agent something new, and those that do not.
+
+Everything that can earn points is counted in the first kind only, which is why padding cannot help.
+"""
+
+import re
+from collections.abc import Iterator, Set
+from typing import Literal, NamedTuple, cast
+
+from shipworthy.core.catalog import Tool
+from shipworthy.grade.cost import listed, properties_of
+from shipworthy.grade.lexicon import (
+    ACTION_OF,
+    CUE,
+    GENERIC,
+    GRAMMAR,
+    PUFFERY,
+    STOCK_PHRASE,
+    Cue,
+    opening_action,
+    says_nothing,
+    stem,
+    stems_of,
+)
+from shipworthy.grade.signals import object_in, text_in
+from shipworthy.text.language import is_english
+
+LONGEST = 12_000  # characters that are read; the rest counts as length alone
+
+_BREAK = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\b\d)(?<=[.!?]) +|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )|(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\n"
+    r"|(?<=; )|(?<=[\u3002\uff01\uff1f\uff1b])|(?<=:)\n|\n(?=\n|[-*#|\u2022]|\d{1,2}[.)] "
+    r"|[\w`*]{1,40}(?: ?\([^)\n]{0,60}\))?[:\uff1a]|[A-Z][a-z]+ )"
+)
+_CAPITALISED = re.compile(r"(?<=[^\s:,(-] )[A-Z][a-z]*(?=,? [a-z])")
+_LIST_MARK = re.compile(r"[-*|\u2022] |\d{1,2}[.)] ")
+_HEADING = re.compile(r"#+ .{0,40}|[^.]{0,40}[:\uff1a]\**")
+_TERM = re.compile(r"[A-Za-z0-9]+(?:_+[A-Za-z0-9]+)*")
+_NAMED = re.compile(r"[`'\"]([A-Za-z][\w.-]{2,60})(?:\(\))?[`'\"]|\b([a-z]\w*(?:[-_][a-zA-Z]\w*)+|[a-z]+[A-Z]\w+)")
+_DEFINED = re.compile(r"([A-Za-z_][\w-]{0,60})[`*'\"]{0,3}(?: ?\([^)]{0,60}\))?(?: ?[:=\uff1a]| [-\u2013\u2014] )")
+_FOREIGN_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]{2,}")
+_CALLING = re.compile(
+    r"\b(?:use|using|call|calling|see|from|via|after|before|than|unlike|tool|prefer|of|with|by)\b", re.I
+)
+_IDEOGRAPH = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
+_CONDITION = re.compile(r"\b(?:if|unless|no|not|all|must|any|each)\b", re.I)
+_QUOTED = re.compile(r"(?<!\w)[`'\"]([\w.:/-]{1,40})[`'\"]")
+_EMPTY = GENERIC | PUFFERY | GRAMMAR
+_LONGEST_ACRONYM = 5
+_STRANGE_BY_CHANCE = 5
+
+Waste = Literal["puffery", "repeat"]
+
+
+class Statement(NamedTuple):
+    text: str
+    news: int  # words that neither the name, the schema nor an earlier sentence has
+    cues: frozenset[Cue]
+    listed: bool
+    words: Set[str]
+    defines: tuple[str, ...]  # parameters
+    refers_to: str | None  # another tool
+
+
+class Reading(NamedTuple):
+    statements: list[Statement]  # the first is the opening sentence, which is always kept
+    wasted: list[tuple[Waste, str]]
+    puffery: int
+    foreign: bool
+    recognised: float  # the share of the words that are in the vocabulary
+
+
+class _Terms(NamedTuple):
+    words: set[str]  # stems of the vocabulary or of the tool itself, names and numbers
+    concrete: set[str]  # the names and numbers among them
+    puffery: int
+    strange: int
+
+
+def read_description(tool: Tool, siblings: Set[str], vocabulary: Set[str]) -> Reading:
+    return _Reader(tool, siblings, vocabulary).read()
+
+
+def sentences_in(description: str) -> Iterator[str]:
+    text = "\n".join(" ".join(line.split()) for line in description[:LONGEST].strip().splitlines())
+    for piece in _BREAK.split(text):
+        # Authors leave out the full stop, so "a user This tool" is two sentences.
+        starts = [word.start() for word in _CAPITALISED.finditer(piece) if says_nothing(word[0].lower())]
+        for start, end in zip([0, *starts], [*starts, len(piece)], strict=True):
+            if sentence := " ".join(piece[start:end].split()):
+                yield sentence
+
+
+def is_described(parameter: object) -> bool:
+    return isinstance(parameter, dict) and bool(text_in(parameter, "description").strip())
+
+
+def _schema_text(tool: Tool) -> str:
+    texts = []
+    for name, parameter in properties_of(tool.get("inputSchema")).items():
+        texts.append(name)
+        if isinstance(parameter, dict):
+            texts += [text_in(parameter, "description")[:LONGEST], *map(str, listed(parameter, "enum")[:100])]
+            texts += [str(parameter.get(keyword, ""))[:100] for keyword in ("type", "default", "minimum", "maximum")]
+    return " ".join(texts)
+
+
+class _Reader:
+    def __init__(self, tool: Tool, siblings: Set[str], vocabulary: Set[str]) -> None:
+        self._tool = tool
+        self._siblings = siblings
+        self._vocabulary = vocabulary
+        self._parameters = properties_of(tool.get("inputSchema"))
+        self._name = stems_of(tool.name)
+        self._schema = _schema_text(tool)
+        self._topic = (
+            self._name | stems_of(self._schema) | (set() if self._schema.isascii() else _foreign_words(self._schema))
+        )
+        self._said = set(self._name)  # the opening sentence may use the schema's words: it has to name the purpose
+        self._stated = {hint for hint, value in object_in(tool, "annotations").items() if value is True}
+        self._section: frozenset[Cue] = frozenset()
+        self._foreign = False
+
+    def read(self) -> Reading:
+        statements: list[Statement] = []
+        wasted: list[tuple[Waste, str]] = []
+        earlier = set()
+        puffery = strange = known = 0
+        for sentence in sentences_in(text_in(self._tool, "description")):
+            opening = not statements
+            bare, stock = STOCK_PHRASE.subn(" ", sentence if opening else self._without_name(sentence))
+            bare, cues, effects = self._without_cues(bare)
+            if self._is_foreign(sentence, opening=opening):
+                self._foreign = True
+                terms = self._foreign_terms(bare)
+            else:
+                terms = self._terms(bare, stock, opening=opening)
+            statement = self._statement(sentence, terms, cues)
+            facts = effects | self._facts(statement, terms)
+            if opening or self._informs(statement, terms, bool(facts - self._stated)):
+                self._topic |= terms.words if opening else set()
+                self._said |= self._topic if opening else terms.words
+                self._stated |= facts
+                statements.append(statement)
+            elif waste := "repeat" if sentence in earlier and len(sentence) > 20 else _waste(statement, terms):
+                wasted.append((waste, sentence))
+            earlier.add(sentence)
+            puffery, strange, known = puffery + terms.puffery, strange + terms.strange, known + len(terms.words)
+        return Reading(statements, wasted, puffery, self._foreign, (known + 1) / (known + strange + 1))
+
+    def _is_foreign(self, sentence: str, *, opening: bool) -> bool:
+        if sentence.isascii() and not (self._foreign or (opening and not opening_action(sentence))):
+            return False
+        return not is_english(sentence) or bool(_IDEOGRAPH.search(sentence) and self._foreign)
+
+    def _without_name(self, sentence: str) -> str:
+        """Naming the tool does not put a sentence on its topic, unless the name is a plain word."""
+        name = self._tool.name
+        return sentence if name.isalpha() and name.islower() else sentence.replace(name, " ")
+
+    def _without_cues(self, sentence: str) -> tuple[str, frozenset[Cue], set[str]]:
+        """Cue words are not substance, or a string of stock phrases would pass for information."""
+        cues: set[Cue] = set()
+        effects = set()
+
+        def note(match: re.Match[str]) -> str:
+            if match.lastgroup != "effect":
+                cues.add(cast(Cue, match.lastgroup))
+            elif (effect := _effect_named(match[0].lower())) not in self._stated and match[0] not in self._schema:
+                cues.add("effect")
+                effects.add(effect)
+            return " "
+
+        return CUE.sub(note, sentence), frozenset(cues), effects
+
+    def _foreign_terms(self, sentence: str) -> _Terms:
+        """All that can be told of another language is how much of it is new."""
+        words = _foreign_words(sentence) - _EMPTY
+        return _Terms(words, words - self._said, 0, 0)
+
+    def _terms(self, sentence: str, puffery: int, *, opening: bool) -> _Terms:
+        words, concrete, strange = set(), set(), 0
+        for position, term in enumerate(_TERM.findall(sentence)):
+            lowered = term.lower()
+            root = stem(lowered)
+            if lowered in GRAMMAR or root in GENERIC:
+                continue
+            if root in PUFFERY and root not in self._topic:
+                puffery += 1
+            elif not term.isalpha() or not (term[1:].islower() or (term.isupper() and len(term) > _LONGEST_ACRONYM)):
+                concrete |= stems_of(term) - _EMPTY
+            elif root in self._vocabulary or root in self._topic or (opening and position and term[0].isupper()):
+                words.add(root)
+            else:
+                strange += 1
+        concrete |= stems_of(" ".join(_QUOTED.findall(sentence))) - _EMPTY
+        return _Terms(words | concrete, concrete - self._said, puffery, strange)
+
+    def _statement(self, sentence: str, terms: _Terms, cues: frozenset[Cue]) -> Statement:
+        """A heading such as "Returns:" lends its cue to the lines under it."""
+        is_listed = bool(_LIST_MARK.match(sentence))
+        defines = tuple(name for name in _DEFINED.findall(sentence) if name in self._parameters)
+        inherited = frozenset() if defines else self._section
+        if _HEADING.fullmatch(sentence):
+            self._section = cues
+        elif not is_listed:
+            self._section = frozenset()
+        # A run of nonsense holds a few real words by chance.
+        news = max(0, len(terms.words - self._said) - max(0, terms.strange - _STRANGE_BY_CHANCE))
+        other = self._other_tool(sentence)
+        return Statement(sentence, news, cues | inherited, is_listed, terms.words, defines, other)
+
+    def _other_tool(self, sentence: str) -> str | None:
+        """A sibling's name, or what is written like a tool's name where a tool is being recommended."""
+        for match in _NAMED.finditer(sentence):
+            name = match[1] or match[2]
+            if name == self._tool.name or name in self._parameters:
+                continue
+            recommended = _CALLING.search(sentence, max(0, match.start() - 14), match.start())
+            if name in self._siblings or (recommended and _is_like_a_name(name, quoted=bool(match[1]))):
+                return name
+        return None
+
+    def _facts(self, statement: Statement, terms: _Terms) -> set[str]:
+        """What is worth saying once even in few words: another tool, or the meaning of an undescribed parameter."""
+        facts = (
+            {f"tool {statement.refers_to}"}
+            if statement.refers_to and statement.refers_to not in self._schema
+            else set()
+        )
+        for name in statement.defines:
+            undescribed = not is_described(self._parameters[name])
+            if undescribed and terms.words - self._name - stems_of(name):
+                facts.add(f"parameter {name}")
+        return facts
+
+    def _informs(self, statement: Statement, terms: _Terms, states_a_fact: bool) -> bool:
+        if states_a_fact:
+            return terms.puffery <= statement.news + 1
+        on_topic = bool(statement.defines or terms.words & self._topic)
+        marked = bool(terms.concrete or statement.defines or statement.listed or statement.cues - {"when"})
+        if terms.strange > statement.news + len(terms.concrete) - bool(terms.puffery):
+            return False
+        if terms.puffery:
+            return on_topic and statement.news >= 2 + 2 * terms.puffery
+        if on_topic or terms.concrete:
+            return statement.news + marked >= 2
+        return statement.news >= 2 and (marked or bool(statement.cues))
+
+
+def _foreign_words(text: str) -> set[str]:
+    return set(map(stem, _FOREIGN_WORD.findall(text.lower())))
+
+
+def _is_like_a_name(name: str, *, quoted: bool) -> bool:
+    """Outside quotes, a hyphen is more often English than an identifier."""
+    return quoted or "-" not in name or stem(name.partition("-")[0]) in ACTION_OF
+
+
+def _waste(statement: Statement, terms: _Terms) -> Waste | None:
+    """Why a sentence that earns nothing should go. None where it may only be beyond our vocabulary."""
+    if statement.defines or _HEADING.fullmatch(statement.text) or statement.text.count(" ") < 3:
+        return None
+    if terms.puffery:
+        return "puffery" if 2 * terms.puffery > max(statement.news, len(terms.words) - 2) else None
+    may_add = statement.news or terms.strange or statement.listed or statement.cues - {"when", "returns"}
+    return None if may_add or _CONDITION.search(statement.text) else "repeat"
+
+
+def _effect_named(phrase: str) -> str:
+    """Under the name of the annotation that says the same, if there is one."""
+    if phrase.startswith(("read", "no", "without", "does", "never", "will")):
+        return "readOnlyHint"
+    return {"idempotent": "idempotentHint", "destructive": "destructiveHint"}.get(phrase, phrase[:6])

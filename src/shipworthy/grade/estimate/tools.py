@@ -1,0 +1,99 @@
+"""The six dimensions of one tool, estimated."""
+
+from collections.abc import Set
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from shipworthy.core.catalog import Tool
+from shipworthy.core.pointers import child
+from shipworthy.grade.estimate.model import Model, TextKind, whole_scores
+from shipworthy.grade.estimate.profile import Parameters, Profile, parameters_of, profile_of
+from shipworthy.grade.estimate.statements import Reading, read_description
+from shipworthy.grade.lexicon import CHANGING, action_in, opening_action
+from shipworthy.grade.rubric import BEHAVIOUR, WEIGHTS, Spec
+from shipworthy.grade.signals import gate_flag, object_in, text_in
+
+_LONG = 300
+_RECOGNISABLE = 0.5
+# The rubric's worked example of a description that is only the name: no line fitted to real text reaches so low.
+_NAME_ALONE = dict(zip(WEIGHTS, (2, 1, 1, 5, 2, 2), strict=True))
+
+
+class Study(NamedTuple):
+    """Everything that the estimate knows of one tool."""
+
+    tool: Tool
+    reading: Reading
+    parameters: Parameters
+    profile: Profile  # with each unknown part taken as absent
+    best_case: Profile  # with each taken as present
+
+    @property
+    def kind(self) -> TextKind:
+        if self.reading.foreign or self.reading.recognised < _RECOGNISABLE:
+            return "unreadable"
+        return "long" if len(text_in(self.tool, "description")) >= _LONG else "short"
+
+    @property
+    def contradicts(self) -> bool:
+        """Marked read-only, yet both its name and its first word say that it changes something."""
+        if object_in(self.tool, "annotations").get("readOnlyHint") is not True:
+            return False
+        action = opening_action(self.reading.statements[0].text)
+        return action in CHANGING and action_in(self.tool.name) in CHANGING and "effect" not in self.profile.cues
+
+    @property
+    def name_alone(self) -> bool:
+        return len(self.reading.statements) == 1 and gate_flag(self.tool) == "Tautological Description"
+
+
+def study_of(tool: Tool, siblings: Set[str], vocabulary: Set[str], spec: Spec) -> Study:
+    reading = read_description(tool, siblings, vocabulary)
+    parameters = parameters_of(tool, reading)
+    profile = profile_of(tool, reading, parameters, spec)
+    if not tool.unknown:
+        return Study(tool, reading, parameters, profile, profile)
+    worst, best = _bounds(tool, parameters, profile)
+    known = parameters._replace(
+        mentioned=_known_undescribed(tool, parameters.mentioned),
+        unexplained=_known_undescribed(tool, parameters.unexplained),
+    )
+    return Study(tool, reading, known, worst, best)
+
+
+def _known_undescribed(tool: Tool, names: list[str]) -> list[str]:
+    return [name for name in names if tool.knows(child("/inputSchema/properties", name, "description"))]
+
+
+def _bounds(tool: Tool, parameters: Parameters, profile: Profile) -> tuple[Profile, Profile]:
+    mentioned = len(_known_undescribed(tool, parameters.mentioned))
+    undescribed = mentioned + len(_known_undescribed(tool, parameters.unexplained))
+    unseen = 0 if tool.knows("/inputSchema/properties/-") else 2  # a typical tool's parameters
+    count = profile.parameters + unseen
+    best = replace(
+        profile,
+        annotated=profile.annotated or not tool.knows_all_of("/annotations"),
+        output_schema=profile.output_schema or not tool.knows_all_of("/outputSchema"),
+        parameters=count,
+        in_schema=count - undescribed - profile.in_prose,
+        mentioned=mentioned,
+    )
+    return replace(profile, parameters=count), best
+
+
+def expected_scores(study: Study, model: Model) -> list[float]:
+    """Before rounding. An unknown part counts as half there: neither absent nor present."""
+    scores = model.expected(study.profile)
+    if study.best_case is not study.profile:
+        scores = [(worst + best) / 2 for worst, best in zip(scores, model.expected(study.best_case), strict=True)]
+    return scores
+
+
+def scores_of(study: Study, model: Model) -> dict[str, int]:
+    scores = whole_scores(expected_scores(study, model))
+    if study.name_alone:
+        scores = {key: min(score, _NAME_ALONE[key]) for key, score in scores.items()}
+    if study.contradicts:
+        scores[BEHAVIOUR] = 1
+    return scores

@@ -1,0 +1,31 @@
+"""What the grade's rules read."""
+
+from functools import cached_property
+from typing import Any
+
+from shipworthy.core.catalog import Catalog, Tool
+from shipworthy.core.finding import Related
+from shipworthy.core.rules import Hit
+from shipworthy.grade.results import ServerGrade
+
+
+class Graded:
+    """`beside_lint` is set in `check`, where the grade says little, and nothing that lint says already."""
+
+    def __init__(self, catalog: Catalog, grade: ServerGrade, *, beside_lint: bool = False) -> None:
+        self.catalog = catalog
+        self.grade = grade
+        self.beside_lint = beside_lint
+        self.is_estimate = grade.judge == "offline"
+
+    @cached_property
+    def tools(self) -> dict[str, Tool]:
+        pairs = zip(self.catalog.tools, self.grade.tools, strict=True)
+        return {tool.name: tool for tool, graded in pairs if graded.context_signals}
+
+    def hit(self, name: str, message: str, pointer: str = "/description", **details: Any) -> Hit:
+        return Hit(message, self.tools[name].place(pointer), name, **details)
+
+    def related(self, name: str, message: str) -> tuple[Related, ...]:
+        place = self.tools[name].place("/description")
+        return (Related(message, place.file, place.line),) if place else ()

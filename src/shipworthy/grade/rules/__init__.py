@@ -1,0 +1,1 @@
+"""The findings that a grade gives rise to."""
