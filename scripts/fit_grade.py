@@ -40,7 +40,7 @@ SERVERS_A_WORD = 2
 FOLDS = 10
 
 # The rubric's dimensions are independent, so each may draw only on the features that bear on it.
-AMOUNT = "fragment no_action any_statement first_words information volume ground prose statements lists foreign"
+AMOUNT = "fragment no_action any_statement first_words information volume prose statements lists foreign"
 GUIDANCE = "when avoid refers_to_tool any_guidance"
 EXPLAINED = "no_parameters parameters unexplained_share unexplained mentioned_share prose_share formats_where_needed"
 DISCLOSED = "returns effect disclosures annotated output_schema"
@@ -49,7 +49,7 @@ BEARS_ON = {
     USAGE: f"{AMOUNT} {GUIDANCE} opening no_parameters",
     BEHAVIOUR: f"{AMOUNT} {DISCLOSED} opening no_parameters puffery long",
     PARAMETERS: f"{EXPLAINED} enriched_share information foreign",
-    CONCISENESS: "fragment first_words ground opening opens_with_verb lists foreign long wasted puffery",
+    CONCISENESS: "fragment first_words opening opens_with_verb lists foreign long wasted puffery",
     COMPLETENESS: f"{AMOUNT} {GUIDANCE} {EXPLAINED} {DISCLOSED} opening",
 }
 # The published rows keep only the kind of output schema.

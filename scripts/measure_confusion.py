@@ -90,9 +90,7 @@ def tally(contest: Contest, alike: float, differ: bool, counts: Counter[str], pa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    print(
-        "| Set | Likeness | Names differ | Pairs | Mistakes | In a named pair | By chance | Queries lost to the named sibling |"
-    )
+    print("| Set | Likeness | Names differ | Pairs | Mistakes | In a named pair | By chance | Queries lost to it |")
     print("|---|--:|---|--:|--:|--:|--:|--:|")
     for name, each in contests(parser.parse_args().data / "tool-selection").items():
         for alike, differ in [(ALIKE, False), *((alike, True) for alike in sorted({0.3, 0.4, 0.5, 0.7, ALIKE}))]:

@@ -36,6 +36,12 @@ class ModelChoice(NamedTuple):
 
         return Client(endpoint, self.concurrency, self.model_timeout, use_cache, _tell)
 
+    def named_client(self, *, use_cache: bool) -> "Client | None":
+        """For a command that asks a model only under `--llm`, whatever the environment holds."""
+        if self.llm is None and (self.base_url or self.request_overrides):
+            raise click.UsageError("--base-url and --request-overrides go with --llm PROVIDER:MODEL.")
+        return None if self.llm is None else self.client(use_cache=use_cache)
+
     def _endpoint(self) -> "Endpoint":
         from shipworthy.llm.endpoint import compatible_endpoint, provider_endpoint
 

@@ -13,10 +13,21 @@ from shipworthy.grade.lexicon import INTERCHANGEABLE, Action, action_in, opening
 from shipworthy.grade.signals import text_in
 from shipworthy.text.words import name_words
 
-ALIKE = 0.6  # `scripts/measure_confusion.py` shows what other values would give
+ALIKE = 0.5  # `scripts/measure_confusion.py` shows what other values would give
 
 _READ = 400  # characters of a description; what a tool is for stands at its start
 _NAME_WEIGHT = 2
+_ABBREVIATIONS = {
+    "config": "configuration",
+    "db": "database",
+    "dir": "directory",
+    "doc": "document",
+    "documentation": "document",
+    "img": "image",
+    "msg": "message",
+    "repo": "repository",
+    "stat": "statistic",
+}
 _ALL_BUT_THE_SAME = 0.85
 _LEADING_WORDS = 4
 _NEIGHBOURS = 25  # compared for each leading word, which keeps the cost linear
@@ -80,11 +91,15 @@ def gists_of(tools: Sequence[Tool]) -> list[Gist]:
 
 def _topic_words(tool: Tool) -> tuple[dict[str, str], dict[str, str]]:
     """Those of the name and of the description, by stem. In a name, even `user` or `task` says something."""
-    name = {stem(word): word for word in name_words(tool.name[:_READ]) if stem(word) not in INTERCHANGEABLE}
+    name = {_root(word): word for word in name_words(tool.name[:_READ]) if stem(word) not in INTERCHANGEABLE}
     text = text_in(tool, "description")[:_READ]
     words = name_words(text) if text.isascii() else name_words(_IDEOGRAPH.sub(" ", text)) + _PAIRS.findall(text)
-    said = {stem(word): word for word in words if not says_nothing(word) and stem(word) not in INTERCHANGEABLE}
+    said = {_root(word): word for word in words if not says_nothing(word) and stem(word) not in INTERCHANGEABLE}
     return name, said
+
+
+def _root(word: str) -> str:
+    return stem(_ABBREVIATIONS.get(word.removesuffix("s"), word))
 
 
 def similarity(one: Gist, other: Gist) -> float:
@@ -97,19 +112,30 @@ def shared_words(one: Gist, other: Gist) -> tuple[str, ...]:
 
 
 def told_apart(one: Gist, other: Gist) -> bool:
-    """By what they do, or by one pointing to the other. `find_x` may stand for `get_x`, if it is described alike."""
+    """By what they do, by what their names do it to, or by one pointing to the other.
+
+    `find_x` may stand for `get_x`, if it is described alike.
+    """
     said, named = {one.action, other.action} - {None}, {one.named_action, other.named_action} - {None}
     differ = len(said) > 1 or (len(named) > 1 and named != {"read", "search"})
-    return differ or one.points_to(other) or other.points_to(one)
+    return (
+        differ
+        or (_has_own_word(one, other) and _has_own_word(other, one))
+        or one.points_to(other)
+        or other.points_to(one)
+    )
 
 
 def names_differ(one: Gist, other: Gist) -> bool:
     """Whether the names alone give an agent something to choose by."""
     if one.in_name == other.in_name:
         return one.plurals != other.plurals
-    # A word of one name that the other's description has too does not set them apart.
-    unshared = (one.in_name - other.weights.keys()) | (other.in_name - one.weights.keys())
-    return bool(unshared) or similarity(one, other) < _ALL_BUT_THE_SAME
+    return _has_own_word(one, other) or _has_own_word(other, one) or similarity(one, other) < _ALL_BUT_THE_SAME
+
+
+def _has_own_word(one: Gist, other: Gist) -> bool:
+    """A word of one name that the other's description has too does not set them apart."""
+    return not one.in_name <= other.weights.keys()
 
 
 def confusions_among(gists: Sequence[Gist], alike: float = ALIKE) -> tuple[Confusion, ...]:

@@ -83,7 +83,8 @@ STOCK_PHRASE = re.compile(
 
 _ACTIONS: dict[Action, str] = {
     "read": "get fetch retrieve read return show view describe load inspect display obtain download check report give"
-    " provide lookup look preview extract export count pull scrape crawl collect capture monitor watch track ping echo confirm",
+    " provide lookup look preview extract export count"
+    " pull scrape crawl collect capture monitor watch track ping echo confirm",
     "list": "list enumerate browse",
     "search": "search find query discover locate filter explore",
     "create": "create add insert register upload save store append write import submit schedule install record",

@@ -10,6 +10,7 @@ from shipworthy.cli.judging import (
     lint_options,
     run_and_report,
 )
+from shipworthy.cli.model import ModelChoice, llm_options
 from shipworthy.cli.output import Output, output_options
 from shipworthy.cli.settings import Overrides, settings_options
 from shipworthy.cli.target import target_options
@@ -23,16 +24,17 @@ from shipworthy.targets.evidence import Target
 @fail_under_option
 @fix_options
 @output_options
-@click.option("--llm", hidden=True)
+@llm_options
 def command(
-    target: Target, overrides: Overrides, fail_under: int | None, fix: FixRequest, output: Output, llm: str | None
+    target: Target, overrides: Overrides, fail_under: int | None, fix: FixRequest, output: Output, choice: ModelChoice
 ) -> int:
     """Check a server's tool definitions, and score them from 0 to 100.
 
     TARGET is a source folder or file, a saved tools/list result (- for stdin) or a running server's URL.
     """
-    from shipworthy.check.linting import run_lint
+    from shipworthy.check.consulting import run_lint_with
 
-    if llm:
-        raise click.UsageError("`lint` uses no model. `shipworthy grade` runs the rules that need one.")
-    return run_and_report(lambda: run_lint(evidence_for(target, overrides), fail_under), target, fix, output)
+    client = choice.named_client(use_cache=target.use_cache)
+    return run_and_report(
+        lambda: run_lint_with(client, evidence_for(target, overrides), fail_under), target, fix, output
+    )

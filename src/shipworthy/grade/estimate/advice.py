@@ -84,5 +84,6 @@ def _with_sentence(profile: Profile, *cues: Cue) -> Profile:
         statements=profile.statements + 1,
         prose_news=profile.prose_news + _NEWS_A_SENTENCE,
         ground=profile.ground + _NEWS_A_SENTENCE,
+        volume=profile.volume + 2 * _NEWS_A_SENTENCE,
         length=profile.length + _WORDS_A_SENTENCE,
     )

@@ -149,7 +149,6 @@ FEATURES: dict[str, Feature] = {
     "information": Feature(1, lambda p: _diminishing(p.opening_news + p.prose_news + p.listed_news, 60)),
     "prose": Feature(1, lambda p: _diminishing(p.opening_news + p.prose_news, 40)),
     "volume": Feature(1, lambda p: _diminishing(p.volume, 80)),
-    "ground": Feature(1, lambda p: _diminishing(p.ground, 50)),
     "opening": Feature(1, lambda p: _diminishing(p.opening_news, 10)),
     "opens_with_verb": Feature(1, lambda p: p.opens_with_verb),
     "fragment": Feature(-1, _is_fragment),

@@ -28,7 +28,8 @@ from shipworthy.text.language import is_english
 LONGEST = 12_000  # characters that are read; the rest counts as length alone
 
 _BREAK = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\b\d)(?<=[.!?]) +|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )|(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\n"
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\b\d)(?<=[.!?]) +|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )"
+    r"|(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\n"
     r"|(?<=; )|(?<=[\u3002\uff01\uff1f\uff1b])|(?<=:)\n|\n(?=\n|[-*#|\u2022]|\d{1,2}[.)] "
     r"|[\w`*]{1,40}(?: ?\([^)\n]{0,60}\))?[:\uff1a]|[A-Z][a-z]+ )"
 )
