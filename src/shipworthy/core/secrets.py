@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-# Kind -> (text that every match contains, pattern). The group `secret` is the random part.
+# Kind -> (the texts that a match can start with, pattern). The group `secret` is the random part.
 _FORMATS = {
     "AWS access key": (("AKIA", "ASIA"), r"A[KS]IA(?P<secret>[0-9A-Z]{16})\b"),
     "GitHub token": (
@@ -14,16 +14,19 @@ _FORMATS = {
     ),
     "GitLab token": (("glpat-",), r"glpat-(?P<secret>[\w-]{20,255})"),
     "Slack token": (("xox",), r"xox[abeprs]-(?P<secret>\d[\w-]{18,255})"),
-    "Stripe key": (("k_live_", "k_test_"), r"[sr]k_(?:live|test)_(?P<secret>[0-9A-Za-z]{16,255})"),
+    "Stripe key": (
+        ("sk_live_", "sk_test_", "rk_live_", "rk_test_"),
+        r"[sr]k_(?:live|test)_(?P<secret>[0-9A-Za-z]{16,255})",
+    ),
     "Anthropic key": (("sk-ant-",), r"sk-ant-(?P<secret>[\w-]{32,255})"),
     "OpenAI key": (("sk-",), r"sk-(?!ant-)(?:proj-|svcacct-|admin-)?(?P<secret>[\w-]{32,255})"),
     "Google API key": (("AIza",), r"AIza(?P<secret>[\w-]{35})"),
     "npm token": (("npm_",), r"npm_(?P<secret>[0-9A-Za-z]{36})\b"),
     "Hugging Face token": (("hf_",), r"hf_(?P<secret>[0-9A-Za-z]{34,64})\b"),
     "JSON Web Token": (("eyJ",), r"eyJ(?P<secret>[\w-]{8,2000}+\.eyJ[\w-]{8,8000}+\.[\w-]{16,2000}+)"),
-    "bearer token": (("earer ",), r"[Bb]earer (?P<secret>[\w.~+/-]{24,4000}+=*)"),
+    "bearer token": (("Bearer ", "bearer "), r"[Bb]earer (?P<secret>[\w.~+/-]{24,4000}+=*)"),
     "private key": (
-        ("PRIVATE KEY",),
+        ("-----BEGIN ",),
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){0,20}+(?P<secret>[\w+/=]{40}(?:[\w+/=\s]|\\n){0,8000}+)",
     ),
 }
@@ -40,8 +43,12 @@ class Secret(NamedTuple):
 def find_secrets(text: str) -> Iterator[Secret]:
     """Credentials in `text`, leaving out the placeholders that documentation uses."""
     for kind, (markers, pattern) in _FORMATS.items():
-        if any(marker in text for marker in markers):
-            for match in _compiled(pattern).finditer(text):
+        # Searching with the pattern itself would try every offset, which takes 50 ms a megabyte.
+        starts = [found.start() for marker in markers if marker in text for found in re.finditer(marker, text)]
+        end = 0
+        for start in sorted(starts):
+            if start >= end and (match := _compiled(pattern).match(text, start)):
+                end = match.end()
                 if _looks_random(match["secret"]):
                     yield Secret(kind, *match.span("secret"))
 

@@ -37,7 +37,10 @@ def render_json(document: dict[str, Any]) -> str:
 
 
 def pretty_json(value: Any) -> str:
-    text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
+    try:
+        text = msgspec.json.encode(value).decode()
+    except UnicodeEncodeError:  # half a surrogate pair, which only the slower encoder lets through
+        text = json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
     if any(find_secrets(text)):  # findings are masked already, but names, paths and definitions are not
         text = _STRING.sub(_masked, text)
     text = text.replace("##[", r"##\u005b").replace("##vso[", r"##vso\u005b")  # see `printable`
