@@ -53,7 +53,7 @@ def test_the_report_opens_with_the_verdict_and_what_to_fix_first(write):
         "     1 │ import x\n"
         "       │ ^^^^^^^^\n"
         "\n"
-        "--all shows every finding. `shipworthy explain RULE` says more.\n"
+        "--all shows every finding. `shipworthy explain RULE` describes a rule.\n"
         "Hidden: 4 pedantic (--pedantic shows them), 1 suppressed.\n"
     )
 

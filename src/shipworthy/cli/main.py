@@ -1,5 +1,6 @@
 """The entry point, and the one place where errors become messages and exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -41,15 +42,17 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # A run builds many objects and few cycles: at the default threshold, and at exit, collecting is a tenth of it.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command line. Each command returns its exit status, or raises `ShipworthyError`."""
     try:
-        with showing_progress():
-            status = shipworthy.main(_with_stdio_spread(arguments), "shipworthy", standalone_mode=False)
-        sys.stdout.flush()
+        status = _invoke(arguments)
     except ShipworthyError as error:
         return _report_error(error, arguments)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -69,6 +72,17 @@ def run(arguments: Sequence[str]) -> int:
         message = f"A bug in Shipworthy stopped the run: {error!r}. Set SHIPWORTHY_DEBUG=1 for a traceback to report."
         return _report_error(ShipworthyError("internal", message), arguments)
     return status or 0
+
+
+def _invoke(arguments: Sequence[str]) -> int | None:
+    try:
+        with showing_progress():
+            status: int | None = shipworthy.main(_with_stdio_spread(arguments), "shipworthy", standalone_mode=False)
+    except SystemExit as stop:
+        # click turns a closed pipe into status 1, which here means that the check failed.
+        raise (stop.__context__ if isinstance(stop.__context__, BrokenPipeError) else stop) from None
+    sys.stdout.flush()
+    return status
 
 
 def _with_stdio_spread(arguments: Sequence[str]) -> list[str]:

@@ -1,9 +1,9 @@
 """The options that every reporting command has, and writing the report where they say."""
 
 import os
-import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +16,8 @@ from shipworthy.report.formats import View, format_names, render
 
 Command = Callable[..., int]
 
+_PIPE_WIDTH = 100
+
 
 class Output(NamedTuple):
     format: str
@@ -27,7 +29,7 @@ class Output(NamedTuple):
         on_terminal = self.file is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
         forced = self.file is None and bool(os.environ.get("FORCE_COLOR"))
         colour = (on_terminal or forced) and not os.environ.get("NO_COLOR")
-        return View(self.show_all, colour, shutil.get_terminal_size((100, 24)).columns)
+        return View(self.show_all, colour, _width(on_terminal))
 
     @property
     def is_text(self) -> bool:
@@ -46,6 +48,15 @@ class Output(NamedTuple):
             sys.stdout.write(text)
         else:
             write_file(self.file, text)
+
+
+def _width(on_terminal: bool) -> int:
+    """`shutil` does this too, but loads three compression libraries first."""
+    if (columns := os.environ.get("COLUMNS", "")).isdecimal():
+        return int(columns)
+    with suppress(OSError):
+        return (on_terminal and os.get_terminal_size().columns) or _PIPE_WIDTH
+    return _PIPE_WIDTH
 
 
 def write_file(file: Path, text: str) -> None:

@@ -1,7 +1,6 @@
 """Shows the progress of long work on stderr. Work that ends quickly shows none."""
 
 import os
-import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -34,6 +33,8 @@ class _Display:
             print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
     def _draw(self, text: str) -> None:
+        import shutil
+
         from shipworthy.report.escaping import printable
 
         if self._on_terminal:

@@ -1,7 +1,6 @@
 """The only place that runs Git."""
 
 import os
-import subprocess
 from pathlib import Path
 
 from shipworthy.core.errors import ShipworthyError
@@ -15,6 +14,8 @@ _SECONDS = 120
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
     """Git's output. Commands that compare the work tree (`diff`, `status`) run the repository's filters: avoid them."""
+    import subprocess
+
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED}
     command = ["git", *_SAFE, "-C", str(folder), *arguments]
     try:

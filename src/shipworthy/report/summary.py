@@ -8,6 +8,7 @@ from shipworthy.core.finding import SEVERITIES, Finding, Severity
 from shipworthy.core.outcome import Outcome, Score
 from shipworthy.core.rules import Rule
 
+_WORDING = ("naming", "description")
 _CONFIDENCES = ("high", "medium", "low")
 
 
@@ -32,17 +33,17 @@ class Group(NamedTuple):
 
 
 def ranked_groups(outcome: Outcome) -> list[Group]:
-    """Most worth fixing first: by severity, then security, then confidence, then how much one habit would clear."""
+    """Most worth fixing first: by severity, security, confidence, defects before wording, and then by count."""
     rules = {rule.id: rule for rule in outcome.rules}
     groups: dict[tuple[str, Severity], Group] = {}
     for finding in sorted(outcome.findings, key=lambda finding: _CONFIDENCES.index(finding.confidence)):
         key = finding.rule_id, finding.severity
         groups.setdefault(key, Group(*key, [], rules.get(finding.rule_id))).findings.append(finding)
 
-    def rank(group: Group) -> tuple[int, bool, int, int]:
-        is_security = group.rule is not None and group.rule.category == "security"
+    def rank(group: Group) -> tuple[int, ...]:
+        severity, category = SEVERITIES.index(group.severity), group.rule and group.rule.category
         confidence = _CONFIDENCES.index(group.findings[0].confidence)
-        return SEVERITIES.index(group.severity), not is_security, confidence, -len(group.findings)
+        return severity, category != "security", confidence, category in _WORDING, -len(group.findings)
 
     return sorted(groups.values(), key=rank)
 
@@ -60,6 +61,8 @@ def headline(outcome: Outcome) -> str:
     """What stands beside the verdict."""
     blind = sum(skip.blind for skip in outcome.skipped)
     found = tally(outcome.findings) or ("no findings in what was read" if blind else "no findings")
+    if outcome.verdict == "pass" and outcome.findings and all(each.severity != "error" for each in outcome.findings):
+        found = f"no errors; {found}"
     return f"{found}; {counted(blind, 'skip')} that could hide more" if blind else found
 
 

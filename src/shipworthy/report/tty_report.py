@@ -3,6 +3,8 @@
 An analyser with a view of its own builds it from the `write_*` functions.
 """
 
+from collections.abc import Iterator
+
 from shipworthy.core.finding import Finding
 from shipworthy.core.outcome import Outcome, Score
 from shipworthy.report.excerpts import excerpt_of
@@ -70,13 +72,14 @@ def write_findings(terminal: Terminal, outcome: Outcome, view: View) -> None:
             terminal.paragraph(f"and {count} of {counted(len(unlisted), 'rule')}", "dim", lead="  ")
     if groups:
         terminal.gap()
-        terminal.paragraph(_next_steps(outcome, view, len(in_full)), "dim")
+        for step in _next_steps(outcome, view, len(in_full)):
+            terminal.paragraph(step, "dim")
 
 
 def _brief(group: Group) -> list[tuple[str, str]]:
     count = len(group.findings)
     severity = group.severity + "s" * (count > 1), SEVERITY_STYLES[group.severity].removeprefix("bold ")
-    return [(f"{count:,}", "bold"), severity, (group.rule_id, "dim"), (group.findings[0].message, "")]
+    return [(f"{count:,}", "bold"), severity, (group.findings[0].message, "")]
 
 
 def _write_group(terminal: Terminal, outcome: Outcome, number: int, group: Group, view: View) -> None:
@@ -131,14 +134,14 @@ def _listed(names: list[str], width: int) -> str:
     return ", ".join(shown) + (f" and {len(names) - len(shown):,} more" if len(shown) < len(names) else "")
 
 
-def _next_steps(outcome: Outcome, view: View, shown: int) -> str:
-    steps = ["--all shows every finding."] * (not view.show_all and len(outcome.findings) > shown)
+def _next_steps(outcome: Outcome, view: View, shown: int) -> Iterator[str]:
+    has_more = not view.show_all and len(outcome.findings) > shown
+    yield "--all shows every finding. " * has_more + "`shipworthy explain RULE` describes a rule."
     fixes = [finding.fix for finding in outcome.findings if finding.fix and finding.fix.edits]
     if fixes and outcome.command in ("check", "lint"):
         safe = sum(fix.safe for fix in fixes)
         offers = [f"--fix mends {safe:,}"] * bool(safe) + [f"--unsafe-fix mends {len(fixes):,}"] * (safe < len(fixes))
-        steps.append(f"{', '.join(offers)}; --diff previews.")
-    return " ".join([*steps, "`shipworthy explain RULE` says more."])
+        yield f"{' and '.join(offers)}; add --diff to see the edits first."
 
 
 def write_skips(terminal: Terminal, outcome: Outcome, view: View) -> None:

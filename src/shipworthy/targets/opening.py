@@ -67,7 +67,7 @@ def _source(target: Target, settings: LoadedConfig, root: Path, entry: str | Non
         config=settings.config,
         is_folder=entry is None,
         catalogs=found.servers,
-        skipped=tuple(dict.fromkeys([*found.skipped, *([] if entry else project.unlisted())])),
+        skipped=found.skipped,
         notes=(f"Source files left out: {left_out}. Name such a folder to check it.",) if left_out else (),
     )
     return with_saved_lists(evidence, settings)

@@ -19,7 +19,7 @@ _ENTRIES_SHOWN = 3
 
 def with_saved_lists(evidence: Evidence, settings: LoadedConfig) -> Evidence:
     """Each saved list in the config stands in for the server that it names, or for one that was not found."""
-    catalogs, skipped, notes = list(evidence.catalogs), list(evidence.skipped), list(evidence.notes)
+    catalogs, skipped = list(evidence.catalogs), list(evidence.skipped)
     root = evidence.project.root
     for entry in settings.config.servers:
         named = [index for index, found in enumerate(evidence.catalogs) if _names(entry, found, root, settings)]
@@ -38,7 +38,7 @@ def with_saved_lists(evidence: Evidence, settings: LoadedConfig) -> Evidence:
         elif is_expected and not named:
             reason = f"the config names a server `{entry.name}`, but none of that name was found in the source"
             skipped.append(Skip(entry.path or entry.name, reason, blind=not entry.dynamic))
-    return replace(evidence, catalogs=tuple(catalogs), skipped=tuple(skipped), notes=tuple(notes))
+    return replace(evidence, catalogs=tuple(catalogs), skipped=tuple(skipped))
 
 
 def report_unscorable(evidence: Evidence, settings: LoadedConfig) -> Evidence:
@@ -67,7 +67,12 @@ def _why(catalog: Catalog) -> str | None:
 
 def _names(entry: ServerSettings, catalog: Catalog, root: Path, settings: LoadedConfig) -> bool:
     in_place = entry.path is None or (root / file_of(catalog)).is_relative_to(settings.folder / entry.path)
-    return entry.name == catalog.name and in_place
+    return entry.name in (catalog.name, _own_name(catalog)) and in_place
+
+
+def _own_name(catalog: Catalog) -> str:
+    """Extraction tells servers of one name apart by a path, which depends on the folder that is checked."""
+    return catalog.name.removesuffix(f" ({file_of(catalog)})")
 
 
 def _saved(name: str, path: str, root: Path, settings: LoadedConfig) -> Catalog:
@@ -101,7 +106,7 @@ def _advice(catalogs: list[Catalog], root: Path, settings: LoadedConfig) -> str:
     for catalog in catalogs[:_ENTRIES_SHOWN]:
         lines += [
             "  [[tool.shipworthy.servers]]" if in_pyproject else "  [[servers]]",
-            f"  name = {json.dumps(catalog.name, ensure_ascii=False)}",
+            f"  name = {json.dumps(_own_name(catalog), ensure_ascii=False)}",
             f"  path = {json.dumps(_relative(root / file_of(catalog), settings.folder), ensure_ascii=False)}",
             '  tools = "tools.json"  # its saved tools/list result; or `dynamic = true` to accept it unscored',
         ]
