@@ -54,6 +54,11 @@ def test_an_absent_value_has_no_place(pointer):
     ("text", "cause"),
     [
         ('{\n"a": }', "line 2"),
+        ('{"a": "b', "cut short"),
+        ('{"a": 1,\n}', "comma"),
+        ("// a\n{}", "no comments"),
+        ("```json\n{}\n```", "Markdown fence"),
+        ("{'a': 1}", "double quotes"),
         ("[NaN]", "not a finite number"),
         ("[1e999]", "not a finite number"),
         ("9" * 5000, "not valid JSON"),

@@ -13,6 +13,7 @@ from shipworthy.core.lines import LineIndex
 from shipworthy.core.pointers import steps_of
 
 _GAP = re.compile(r"[\s,:]*")
+_CAUSES = {"/": "; JSON has no comments", "`": "; remove the Markdown fence", "'": "; JSON needs double quotes"}
 _DECODER = json.JSONDecoder()
 
 
@@ -71,7 +72,7 @@ def parse_json(file: str, text: str) -> Any:
     try:
         value = json.loads(text, parse_constant=_finite, parse_float=_finite)
     except json.JSONDecodeError as error:
-        reason = f"not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})"
+        reason = f"not valid JSON: {error.msg} (line {error.lineno}, column {error.colno}){_likely_cause(text, error)}"
         raise UnreadableError(file, reason, error.lineno) from error
     except ValueError as error:
         raise UnreadableError(file, f"not valid JSON: {error}") from error
@@ -80,6 +81,15 @@ def parse_json(file: str, text: str) -> Any:
     if exceeds_depth(value):
         raise too_deep
     return value
+
+
+def _likely_cause(text: str, error: json.JSONDecodeError) -> str:
+    before, here = text[: error.pos].rstrip()[-1:], text[error.pos : error.pos + 1]
+    if not here or error.msg.startswith("Unterminated"):
+        return "; it looks cut short"
+    if before == "," and here in "]}":
+        return "; JSON allows no comma after the last member"
+    return _CAUSES.get(here, "")
 
 
 def exceeds_depth(value: object) -> bool:
