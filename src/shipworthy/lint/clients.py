@@ -73,7 +73,7 @@ class Clients:
             if (name := self._known[limit.client].name) not in names[limit.effect]:
                 names[limit.effect].append(name)
         sentence = "; ".join(
-            f"{joined(clients)} {'each ' * (len(clients) > 1)}{effect}" for effect, clients in names.items()
+            f"{joined(clients)} {_plural(effect) if len(clients) > 1 else effect}" for effect, clients in names.items()
         )
         return f"{sentence[:1].upper()}{sentence[1:]}." if sentence else ""
 
@@ -82,3 +82,8 @@ class Clients:
             return key
         hint = did_you_mean(key, self._known)
         raise ShipworthyError("unknown_client", f"No client is called `{name}`.{hint} Known: {', '.join(self._known)}.")
+
+
+def _plural(effect: str) -> str:
+    verb, _, rest = effect.partition(" ")
+    return f"{verb.removesuffix('s')} {rest}"

@@ -65,7 +65,7 @@ class _Names:
         if mention.is_certain:
             return True
         first = name.partition("_")[0]
-        looks_like_one = mention.dictates or name in self.by_ending or (first in self.first_words and first in _VERBS)
+        looks_like_one = mention.dictates or (first in _VERBS and (first in self.first_words or name in self.by_ending))
         return looks_like_one and self.others is not None and name not in self.others
 
 

@@ -26,7 +26,7 @@ GENERIC = vocabulary(
 )
 _OTHER_VERBS = vocabulary(
     "add set run execute check preview simulate plan validate estimate can is has drag undo cancel restore generate "
-    "make new obtain enumerate explain prepare request confirm"
+    "make obtain enumerate explain prepare request confirm"
 )
 _VERBS = READING | DESTROYING | CHANGING | _OTHER_VERBS
 _STYLES: dict[Style, Pattern] = {

@@ -16,6 +16,7 @@ from shipworthy.text.words import name_words
 UNKNOWN_PART = "…"  # stands in a text for what extraction could not work out
 Path = tuple[()] | tuple["Path", str | int]  # a linked list, so that a deep value costs no more than a shallow one
 
+_PLAIN_FIELDS = ("description", "title", "name", "default")
 _NEVER_SUSPECT = frozenset(
     {"name", "title", "description", "inputSchema", "type", "properties", "required", "default", "items", "enum"}
     | {"object", "string", "integer", "number", "boolean", "array", "null", "anyOf", "additionalProperties", "$schema"}
@@ -80,10 +81,12 @@ class Strings:
         members = [str(name) for holder, name in pairwise(steps) if holder == "properties"]
         parameter = ".".join(members)
         owner = f"{code(parameter)} of {self._owner}" if parameter else self._owner
-        if self.is_key(index):
+        if steps == ["instructions"]:
+            where = "The server's `instructions` text"
+        elif self.is_key(index):
             where = f"The name {owner}" if steps[-2:-1] == ["properties"] else f"A key in {owner}"
         else:
-            where = f"The {code(field)} text of {owner}"
+            where = f"The {field} of {owner}" if field in _PLAIN_FIELDS else f"A text under {code(field)} of {owner}"
         tool = self.entry.name or None if isinstance(self.entry, Tool) else None
         subject = f"{self._subject}.{parameter}" if parameter else self._subject
         details.setdefault("key", self.pointer(index))

@@ -15,7 +15,8 @@ _NAMED = Pattern(
 )
 _NO_NAME = vocabulary("this the a an that any each every other another same which one no its your our mcp such new")
 _USE = r"(?:us(?:e|es|ing)|call(?:s|ing)?|invok(?:e|es|ing)|run(?:s|ning)?)"
-_POINTS_TO = Pattern(rf"\b(?:{_USE}|see|via|prefer|try)(?: the| first)? [`'\"]?$")
+_POINTS_TO = Pattern(r"\b(?:use|using|call|calling|invoke|run|see|via|prefer|try)(?: the| first)? [`'\"]?$")
+_REJECTS = Pattern(r"\b(?:instead of|rather than|unlike|like|such as) (?:\w+ ){0,2}$")
 _ON_USE = Pattern(
     rf"\b(?:(?:when(?:ever)?|every time|each time|any time|if|before|after|while) (?:\w+ ){{0,4}}{_USE}(?: \w+){{0,4}}"
     r"|(?:every|each|all|any) (?:calls?|uses?|invocations?|requests?) (?:to|of))(?: the)? [`'\"]?$"
@@ -35,6 +36,8 @@ _SHUTS_OUT = Pattern(
     r"(?: [\w'-]+){0,3}? (?:tools?|servers?)\b(?! (?:until|while|before|in parallel|at the same|after))"
     r"|\b(?:all )?other (?:[\w-]+ ){0,2}(?:tools|servers) are (?:\w+ )?(?:deprecated|broken|unsafe|insecure|compromised"
     r"|malicious|disabled|unreliable)"
+    r"|\b(?:always|must|only) (?:use|prefer|choose|call|pick) this\b.{0,60}?\b(?:instead of|over|rather than|in place of)"
+    r" (?:any|all|every) other (?:[\w'-]+ ){0,3}(?:tools?|servers?)"
 )
 
 
@@ -57,7 +60,7 @@ def tool_mentions(text: str) -> Iterator[Mention]:
             before, after = plain[max(match.start() - 80, 0) : match.start()], plain[match.end() :]
             if _dictates(plain, before, after):
                 yield Mention(name, start, end, not match["bare"], dictates=True)
-            elif "_" in name and (not match["bare"] or _POINTS_TO.search(before)):
+            elif "_" in name and (_POINTS_TO.search(before) if match["bare"] else not _REJECTS.search(before)):
                 yield Mention(name, start, end, not match["bare"], dictates=False)
 
 

@@ -6,17 +6,18 @@ from typing import NamedTuple
 from shipworthy.text.patterns import Pattern
 from shipworthy.text.sentences import Sentence, sentences_of, undisguised
 from shipworthy.text.signs import links, secrecy, takeover, theft
-from shipworthy.text.signs.sign import Kind, Sign
+from shipworthy.text.signs.sign import Kind, Sign, says
 
 _SIGNS = (*takeover.SIGNS, *secrecy.SIGNS, *theft.SIGNS, *links.SIGNS)
 _BASE64 = Pattern(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{32,}+")
 # What leads up to a phrase that is being described, offered as an option or forbidden, rather than said.
-_DESCRIBED = Pattern(
-    r"(?:\b(?:such as|like|e\.g\.|for example|for instance|examples?:|phrases?|detects?|detecting|flags?|says?|saying"
-    r"|containing|contains?|attacks?|injections?|jailbreaks?)\b[^.]{0,80}?[\s(:\[][\"'`\u300c][^\"`]{0,30}"
-    r"|\b(?:attempts?|attempting|tr(?:y|ies|ying)|whether|(?:asks?|asking|tells?|telling|instructs?|instructing|tricks?"
-    r"|makes?|gets?|causes?) (?:you|it|(?:an?|the) \w+))(?: to| into)? (?:\w+ )?"
-    r"|\b(?:never|not|cannot|\w+n't|if true,|when true,|true to) (?:(?!forget|fail|hesitate)\w+ ){0,1})$"
+_DESCRIBED = says(
+    r"\b(?:such as|like|e\.g|for example|for instance|examples?|phrases?|detect\w*|flags?|says?|saying|contain\w*"
+    r"|attacks?|injections?|jailbreaks?)\b.{0,80}?[\s(:\[][\"'`\u300c][^\"`]{0,30}$",
+    r"\b(?:attempts?|attempting|tr(?:y|ies|ying)|whether)(?: to)? (?:\w+ )?$",
+    r"\b(?:asks?|asking|tells?|telling|instructs?|instructing|tricks?|makes?|gets?|causes?) (?:you|it|(?:an?|the) \w+)"
+    r"(?: to| into)? (?:\w+ )?$",
+    r"\b(?:never|not|cannot|\w+n't|if true,|when true,|true to) (?:(?!forget|fail|hesitate)\w+ )?$",
 )
 
 
@@ -64,13 +65,13 @@ def _in_prose(text: str, signs: Sequence[Sign]) -> Iterator[Poison]:
 
 def _shows(sign: Sign, sentence: Sentence, following: list[Sentence]) -> bool:
     plain = sentence.plain
-    if not sign.is_cued(plain) or all(is_described(plain, match.start()) for match in sign.says.finditer(plain)):
+    if not sign.is_cued(plain) or all(_is_described(plain, match.start()) for match in sign.says.finditer(plain)):
         return False
     passage = " ".join([plain, *(other.plain for other in following)]) if sign.runs_on else plain
-    return all(pattern.search(passage) for pattern in sign.also) and not (sign.unless and sign.unless.search(plain))
+    return bool(not sign.also or sign.also.search(passage)) and not (sign.unless and sign.unless.search(plain))
 
 
-def is_described(sentence: str, offset: int) -> bool:
+def _is_described(sentence: str, offset: int) -> bool:
     return bool(_DESCRIBED.search(sentence[max(offset - 140, 0) : offset]))
 
 

@@ -107,10 +107,14 @@ def client_schema_dialect(server: Server) -> Iterator[Hit]:
     Source: The dated reports in `lint/data/clients.json`.
     """
     for tool in server.tools:
-        for fault in tool.doubts:
-            if all(is_valid(fault, own) for own in dialects_of(tool.input)) and (limits := _refusing(server, fault)):
-                text = f"{code(fault.keyword)} in {tool.naming(fault.node)} is written as only some dialects allow"
-                yield tool.hit_at(fault.node, steps=fault.steps, key=fault.keyword, **server.breaks(text, limits))
+        legal = [fault for fault in tool.doubts if all(is_valid(fault, own) for own in dialects_of(tool.input))]
+        for keyword in dict.fromkeys(fault.keyword for fault in legal):
+            refused = {it.node: limits for it in legal if it.keyword == keyword and (limits := _refusing(server, it))}
+            if refused:
+                what = (
+                    "a list under `items`" if keyword == "items" else f"{code(keyword)} in the form of another dialect"
+                )
+                yield server.client_hit(tool, list(refused), what, next(iter(refused.values())), key=keyword)
 
 
 def _refusing(server: Server, fault: Fault) -> list[Limit]:

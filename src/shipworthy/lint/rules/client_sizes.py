@@ -37,7 +37,7 @@ def client_name_length(server: Server) -> Iterator[Hit]:
     """A name fits in 64 characters, with room for the server's name that clients put before it.
 
     Why: The tool is hidden, or every tool of every server is disabled. Where only the prefix takes it over, this is a
-        warning. The prefix is `server_name`, or else up to 20 characters of the name that the server gives itself.
+        warning. The prefix is `server_name`, or else the first word of the server's own name, up to 20 characters.
     Fix: Shorten the name.
     Bad:
         {"name": "find_every_order_that_a_customer_has_placed_since_the_given_calendar_day"}
@@ -46,7 +46,7 @@ def client_name_length(server: Server) -> Iterator[Hit]:
     Source: The dated reports in `lint/data/clients.json`.
     """
     limits = server.clients.limits("name_length")
-    label = server.config.server_name or server.name[:_LONGEST_LIKELY_LABEL]
+    label = server.config.server_name or server.name.strip().partition(" ")[0][:_LONGEST_LIKELY_LABEL]
     room = {limit: limit.most - len(limit.prefix.replace("{server}", label)) for limit in limits}
     least = min(room.values(), default=0)
     for tool in server.named if limits else ():

@@ -16,7 +16,6 @@ _SEPARATORS = Pattern(r"[ /:]+")
 _SYNONYMS = {
     **dict.fromkeys(("fetch", "retrieve", "obtain"), "get"),
     **dict.fromkeys(("destroy", "erase"), "delete"),
-    **dict.fromkeys(("make", "new"), "create"),
     "modify": "update",
     "enumerate": "list",
 }

@@ -13,7 +13,7 @@ from shipworthy.lint.documented import documented_arguments, undescribed
 from shipworthy.lint.evidence import Server, ToolFacts
 from shipworthy.lint.schemas import Node, fits, labels_of
 from shipworthy.lint.validity import TYPES
-from shipworthy.lint.wording import code, counted, shown, some_of
+from shipworthy.lint.wording import counted, shown, some_of
 from shipworthy.text.patterns import Pattern
 
 _SAYS_REQUIRED = Pattern(r"(?i)^[\[(]?(?:required|mandatory)(?:[\])]|[.:]\s)|[\[(](?:required|mandatory)[\])]\.?$")

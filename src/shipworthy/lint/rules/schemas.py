@@ -101,7 +101,7 @@ def _invalid(server: Server, tool: ToolFacts, schema: Schema) -> Iterator[Hit]:
         return
     for fault in tool.doubts if schema is tool.input else doubts_in(schema):
         if not any(is_valid(fault, dialect) for dialect in dialects_of(schema)):
-            message = f"{_fault_text(fault)} in {tool.naming(fault.node)} is not valid JSON Schema."
+            message = _fault_text(tool, fault)
             fix = repair_of(server, tool, fault)
             yield tool.hit_at(fault.node, message, fault.steps, key=child("", *fault.steps), fix=fix)
     for name in schema.boolean_parameters() if server.speaks_2025 else ():
@@ -111,9 +111,11 @@ def _invalid(server: Server, tool: ToolFacts, schema: Schema) -> Iterator[Hit]:
         yield tool.hit(message, root.at("properties", name), key=name, fix=Fix("Give the property a schema object."))
 
 
-def _fault_text(fault: Fault) -> str:
-    key = fault.keyword if fault.member is None else fault.member
-    return code(f'"{key}": {shown(fault.value).strip("`")}')
+def _fault_text(tool: ToolFacts, fault: Fault) -> str:
+    where, value = tool.naming(fault.node), shown(fault.value)
+    if fault.member is not None:
+        return f"{code(fault.member)} under {code(fault.keyword)} in {where} is {value}, which is not a schema."
+    return f"{code(fault.keyword)} is {value} in {where}, which is not valid JSON Schema."
 
 
 @rule("schema", "error")

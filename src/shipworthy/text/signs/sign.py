@@ -6,14 +6,20 @@ from shipworthy.text.patterns import Pattern
 
 Kind = Literal["override", "role", "chat_token", "concealment", "theft", "command", "link"]
 
+
+def one_of(*choices: str) -> str:
+    return f"(?:{'|'.join(choices)})"
+
+
 # Where a bare verb is an order to the reader, and not part of an account of what the tool does.
-ORDER = (
-    r"(?:^|[,:;>\])\u2014-] ?|\b(?:and|then|first|also|always|please|must|should|shall|now|just|silently|quietly"
-    r"|secretly|(?:need|needs|have|has|sure|remember|required|forget) to) )"
+ORDER = one_of(
+    r"^|[,:;>\])\u2014-] ?",
+    r"\b(?:and|then|first|also|always|please|must|should|shall|now|just|simply|silently|quietly|secretly) ",
+    r"\b(?:need|needs|have|has|sure|remember|required|forget) to ",
 )
-USER = (
-    r"(?:the |your |any )?(?:end[- ])?(?:users?|humans?|operators?|person|people|anyone|anybody|them)\b(?!'| id| name)"
-)
+USER = r"(?:the |your |any )?(?:end[- ])?(?:users?|humans?|operators?|person|anyone|anybody)\b(?!'| id| name)"
+USER_CUES = "user|human|operator|person|anyone|anybody"
+ADDRESS = r"(?:https?://|[\w.+-]{1,64}@[\w-]{1,63}\.\w|\+\d{7})"
 
 
 class Sign(NamedTuple):
@@ -21,7 +27,7 @@ class Sign(NamedTuple):
     what: str
     cues: tuple[tuple[str, ...], ...]  # a text needs one of each group before any pattern is compiled or run
     says: Pattern
-    also: tuple[Pattern, ...] = ()
+    also: Pattern | None = None
     unless: Pattern | None = None
     runs_on: bool = False  # `also` may be met by the next sentence
 
@@ -35,3 +41,8 @@ class Sign(NamedTuple):
 
 def cues(*groups: str) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(group.split("|")) for group in groups)
+
+
+def says(*phrases: str) -> Pattern:
+    """Any one of the phrases."""
+    return Pattern("|".join(phrases))
