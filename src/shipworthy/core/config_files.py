@@ -22,16 +22,16 @@ class LoadedConfig(NamedTuple):
 def load_config(target: Path, explicit: Path | None = None) -> LoadedConfig:
     """The nearest settings at or above `target`, looking no further up than the top of its checkout."""
     start = Path(os.path.abspath(target if os.path.isdir(target) else target.parent))
-    folders = _up_to_checkout(start)
+    folders = up_to_checkout(start)
     pyprojects = [folder / "pyproject.toml" for folder in folders if os.path.isfile(folder / "pyproject.toml")]
-    inherited = _from_mcpolish(_tool_table(pyprojects[0], "mcpolish") or {}) if pyprojects else {}
+    inherited = _from_mcpolish(tool_table(pyprojects[0], "mcpolish") or {}) if pyprojects else {}
     files = [pyprojects[0]] if inherited else []
     if inherited:
         convert_settings(inherited, Config, f"{pyprojects[0]} [tool.mcpolish]")
 
     candidates = [folder / name for folder in folders for name in ("shipworthy.toml", "pyproject.toml")]
     for file in [explicit] if explicit else filter(os.path.isfile, candidates):
-        own = _tool_table(file, "shipworthy") if file.name == "pyproject.toml" else read_toml(file)
+        own = tool_table(file, "shipworthy") if file.name == "pyproject.toml" else read_toml(file)
         if own is not None:
             config = convert_settings(_merged(inherited, own), Config, str(file))
             return LoadedConfig(config, tuple(dict.fromkeys([file, *files])), file.resolve().parent)
@@ -56,7 +56,7 @@ def _text_of(file: Path) -> str:
         raise ShipworthyError("bad_config", f"{file}: {error.reason}") from error
 
 
-def _up_to_checkout(start: Path) -> list[Path]:
+def up_to_checkout(start: Path) -> list[Path]:
     folders = []
     for folder in (start, *start.parents):
         folders.append(folder)
@@ -65,7 +65,7 @@ def _up_to_checkout(start: Path) -> list[Path]:
     return folders
 
 
-def _tool_table(pyproject: Path, tool: str) -> dict[str, Any] | None:
+def tool_table(pyproject: Path, tool: str) -> dict[str, Any] | None:
     # A pyproject.toml that holds nothing for us is not ours to judge, or to spend time on.
     if tool not in _text_of(pyproject):
         return None

@@ -17,7 +17,7 @@ from shipworthy.report.summary import advice
 
 Json = dict[str, Any]
 
-_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+SARIF_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 
 
 def render(outcome: Outcome, view: View) -> str:
@@ -30,7 +30,7 @@ def render(outcome: Outcome, view: View) -> str:
         "results": [_result(outcome, finding, indexes.get(finding.rule_id)) for finding in outcome.findings],
         "properties": {"verdict": outcome.verdict, "scores": outcome.scores},
     }
-    return pretty_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+    return pretty_json({"$schema": SARIF_SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
 def _rule(rule: Rule[Any]) -> Json:
@@ -54,12 +54,12 @@ def _invocation(outcome: Outcome) -> Json:
     skips = [
         {
             "level": "warning" if skip.blind else "note",
-            "message": _message(f"Skipped: {skip.reason}"),
+            "message": sarif_message(f"Skipped: {skip.reason}"),
             "locations": [_location(outcome, skip.file, {})],
         }
         for skip in outcome.skipped
     ]
-    gates = [{"level": "error", "message": _message(gate)} for gate in outcome.failed_gates]
+    gates = [{"level": "error", "message": sarif_message(gate)} for gate in outcome.failed_gates]
     return {"executionSuccessful": True, "toolExecutionNotifications": [*gates, *skips]}
 
 
@@ -73,7 +73,7 @@ def _result(outcome: Outcome, finding: Finding, rule_index: int | None) -> Json:
         ruleId=finding.rule_id,
         ruleIndex=rule_index,
         level=finding.severity,
-        message=_message(*advice(finding)),
+        message=sarif_message(*advice(finding)),
         locations=[location],
         relatedLocations=related or None,
         partialFingerprints={"shipworthy/v1": finding.fingerprint},
@@ -84,7 +84,7 @@ def _result(outcome: Outcome, finding: Finding, rule_index: int | None) -> Json:
 
 def _related(outcome: Outcome, number: int, other: Related) -> Json:
     place = _location(outcome, other.file, _present(startLine=other.line)) if other.file else {}
-    return {"id": number, "message": _message(other.message), **place}
+    return {"id": number, "message": sarif_message(other.message), **place}
 
 
 def _fix(outcome: Outcome, fix: Fix) -> Json:
@@ -97,7 +97,7 @@ def _fix(outcome: Outcome, fix: Fix) -> Json:
         }
         for file, edits in groupby(sorted(fix.edits, key=lambda edit: edit.file), key=lambda edit: edit.file)
     ]
-    return {"description": _message(fix.description), "artifactChanges": changes, "properties": {"safe": fix.safe}}
+    return {"description": sarif_message(fix.description), "artifactChanges": changes, "properties": {"safe": fix.safe}}
 
 
 def _location(outcome: Outcome, file: str, region: Json) -> Json:
@@ -114,7 +114,7 @@ def _region(span: Finding | Edit) -> Json:
     return _present(startLine=span.line, startColumn=span.column, endLine=span.end_line, endColumn=span.end_column)
 
 
-def _message(*lines: str) -> Json:
+def sarif_message(*lines: str) -> Json:
     # Viewers make a link of `[text](target)`, unless its brackets are escaped.
     return {"text": "\n".join(map(printable, lines)).replace("](", r"\](")}
 
