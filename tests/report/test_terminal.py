@@ -51,7 +51,6 @@ def test_the_report_opens_with_the_verdict_and_what_to_fix_first(write):
         "   Bad.\n"
         "   --> a.py:1\n"
         "     1 │ import x\n"
-        "       │ ^^^^^^^^\n"
         "\n"
         "--all shows every finding. `shipworthy explain RULE` describes a rule.\n"
         "Hidden: 4 pedantic (--pedantic shows them), 1 suppressed.\n"

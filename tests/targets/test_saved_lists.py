@@ -121,6 +121,25 @@ def test_damage_gives_a_refusal_or_a_catalog_whose_places_resolve(text, data):
         assert all(tool.place().line <= damaged.count("\n") + 1 for tool in catalog.tools)
 
 
+def test_the_report_of_tools_is_a_saved_list(shipworthy, write):
+    tools = [SOUND, {**UNDESCRIBED, "_meta": {"a": 1}}]
+    report = shipworthy("tools", write({"a.json": listing(*tools, **HELLO)}) / "a.json", "--json").stdout
+    catalog = read_list("b.json", report)
+    assert [tool.definition for tool in catalog.tools] == tools
+    assert (catalog.name, catalog.about.get("instructions")) == ("shop", "Be kind.")
+
+
+@pytest.mark.parametrize("command", ["tools", "lint"])
+def test_a_report_of_part_of_a_server_is_not(shipworthy, write, command):
+    report = shipworthy(command, write({"a.json": listing(SOUND, nextCursor="2")}) / "a.json", "--json").stdout
+    with pytest.raises(UnreadableError, match="for one server and in full"):
+        read_list("b.json", report)
+
+
+def test_a_file_of_another_kind_is_told_why_it_was_read_as_a_list(shipworthy, write):
+    assert "read as a saved tool list" in shipworthy("check", write({"main.rs": "fn main() {}"}) / "main.rs").stderr
+
+
 def test_one_page_of_a_longer_list_has_findings_but_no_score(shipworthy, write):
     result = shipworthy("lint", write({"a.json": listing(UNDESCRIBED, nextCursor="2")}) / "a.json", "--json")
     assert (result.status, result.json["score"]) == (2, None)

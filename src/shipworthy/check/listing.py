@@ -7,10 +7,9 @@ from msgspec.structs import asdict
 from shipworthy.check.results import ListedServer, ToolSource, ToolsReport
 from shipworthy.core.catalog import Catalog, Tool
 from shipworthy.core.outcome import Outcome, Score, verdict_of
+from shipworthy.extract.saved import SOURCE
 from shipworthy.lint.cost import catalog_tokens, tool_tokens
 from shipworthy.targets.evidence import Evidence, file_of
-
-SOURCE = "shipworthy/source"
 
 
 def list_tools(evidence: Evidence) -> tuple[ToolsReport, Outcome]:
@@ -41,7 +40,9 @@ def _server(catalog: Catalog) -> ListedServer:
         file=file_of(catalog),
         sdk=catalog.sdk,
         known_share=catalog.known_share,
+        complete=not catalog.unscorable and not any(entry.unknown for entry in (catalog.about, *catalog.tools)),
         tokens=catalog_tokens(catalog),
+        instructions=catalog.about.get("instructions"),
         tools=tuple(map(_entry, catalog.tools)),
     )
 

@@ -111,7 +111,9 @@ class ListedServer(Struct, frozen=True, kw_only=True):
     file: str
     sdk: str | None
     known_share: float
+    complete: bool  # nothing about it is unknown, so this report can stand for its saved list
     tokens: int
+    instructions: Any  # a string, unless there are none or the server is malformed
     tools: tuple[dict[str, Any], ...]  # `tools/list` entries, each with a `ToolSource` at `_meta["shipworthy/source"]`
 
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from itertools import pairwise, takewhile
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -31,6 +31,15 @@ class _LazyGroup(click.Group):
         command: click.Command = import_module(f"{_COMMANDS}.{cmd_name}").command
         return command
 
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            status = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:  # click would exit with 1, which here means that the check failed
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return _CLOSED_PIPE
+        return status
+
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, "-V", "--version", message="shipworthy %(version)s")
@@ -52,7 +61,8 @@ def main() -> NoReturn:
 def run(arguments: Sequence[str]) -> int:
     """Run a command line. Each command returns its exit status, or raises `ShipworthyError`."""
     try:
-        status = _invoke(arguments)
+        with showing_progress():
+            status: int | None = shipworthy.main(_with_stdio_spread(arguments), "shipworthy", standalone_mode=False)
     except ShipworthyError as error:
         return _report_error(error, arguments)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -62,9 +72,6 @@ def run(arguments: Sequence[str]) -> int:
         return _report_error(ShipworthyError("usage", error.format_message(), exit_status=error.exit_code), arguments)
     except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _CLOSED_PIPE
     except Exception as error:
         # Python would exit with 1, which callers read as "the check ran and failed".
         if os.environ.get("SHIPWORTHY_DEBUG"):
@@ -72,17 +79,6 @@ def run(arguments: Sequence[str]) -> int:
         message = f"A bug in Shipworthy stopped the run: {error!r}. Set SHIPWORTHY_DEBUG=1 for a traceback to report."
         return _report_error(ShipworthyError("internal", message), arguments)
     return status or 0
-
-
-def _invoke(arguments: Sequence[str]) -> int | None:
-    try:
-        with showing_progress():
-            status: int | None = shipworthy.main(_with_stdio_spread(arguments), "shipworthy", standalone_mode=False)
-    except SystemExit as stop:
-        # click turns a closed pipe into status 1, which here means that the check failed.
-        raise (stop.__context__ if isinstance(stop.__context__, BrokenPipeError) else stop) from None
-    sys.stdout.flush()
-    return status
 
 
 def _with_stdio_spread(arguments: Sequence[str]) -> list[str]:

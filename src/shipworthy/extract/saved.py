@@ -14,6 +14,8 @@ from shipworthy.core.jsondoc import JsonDocument
 from shipworthy.core.limits import TOOLS_A_SERVER
 from shipworthy.core.pointers import child
 
+SOURCE = "shipworthy/source"  # the key in `_meta` under which `shipworthy tools` says where a tool came from
+
 _ABOUT = ("serverInfo", "instructions", "protocolVersion", "capabilities")
 _TOOL_FIELDS = {"name", "title", "description", "outputSchema", "annotations", "icons", "execution", "_meta"}
 _EVENT_FRAMING = re.compile(r"(?m)^(?:data:|(?:event|id|retry)?:.*)")
@@ -86,7 +88,7 @@ def decode_list(file: str, content: bytes) -> str:
 def read_list(file: str, text: str) -> Catalog:
     """The catalog in a saved list. Raises `UnreadableError` if it holds none; malformed tools are kept."""
     messages = [message for document in _documents(file, text) for message in _messages(document)]
-    results = [message.at("result") if isinstance(message.get("result"), dict) else message for message in messages]
+    results = [_result_in(file, message) for message in messages]
     tools = [tool for result in results for tool in _tools_in(result)]
     if not tools:
         raise UnreadableError(file, _why_no_tools(messages, results))
@@ -102,7 +104,7 @@ def read_list(file: str, text: str) -> Catalog:
     return Catalog(
         name=_server_name(results) or PurePosixPath(file).stem,
         kind="list",
-        tools=tuple(Tool(node.value, _Places(node)) for node in tools),
+        tools=tuple(Tool(_as_published(node.value), _Places(node)) for node in tools),
         about=_about(results),
         resources=entries("resources"),
         resource_templates=entries("resourceTemplates"),
@@ -138,6 +140,26 @@ def _messages(document: _Node) -> list[_Node]:
         isinstance(member, dict) and "jsonrpc" in member for member in document.value or [None]
     )
     return document.members() if is_batch else [document]
+
+
+def _result_in(file: str, message: _Node) -> _Node:
+    if isinstance(message.get("result"), dict):
+        return message.at("result")
+    if message.get("shipworthy_version") is None or not isinstance(message.get("servers"), list):
+        return message
+    # A report of `shipworthy tools`. A saved list has no unknowns, so it must hold all of one server.
+    servers = message.at("servers").members()
+    if len(servers) != 1 or servers[0].get("complete") is not True:
+        reason = "a Shipworthy report stands for a saved list only if `tools` wrote it, for one server and in full"
+        raise UnreadableError(file, reason)
+    return servers[0]._replace(value={**servers[0].value, "serverName": servers[0].get("name")})
+
+
+def _as_published(tool: Any) -> Any:
+    if not isinstance(tool, dict) or not isinstance(meta := tool.get("_meta"), dict) or SOURCE not in meta:
+        return tool
+    own = {key: value for key, value in meta.items() if key != SOURCE}
+    return {**tool, "_meta": own} if own else {key: value for key, value in tool.items() if key != "_meta"}
 
 
 def _tools_in(result: _Node) -> list[_Node]:

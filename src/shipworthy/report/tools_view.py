@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from shipworthy.check.listing import SOURCE
 from shipworthy.check.results import ListedServer, ToolSource, ToolsReport
 from shipworthy.core.outcome import Outcome
+from shipworthy.extract.saved import SOURCE
 from shipworthy.report.formats import View
 from shipworthy.report.places import from_here
 from shipworthy.report.summary import counted, place
@@ -20,6 +20,10 @@ def render_tools(report: ToolsReport, outcome: Outcome, view: View) -> str:
     for server in report.servers:
         _write_heading(terminal, outcome, server)
         if view.show_all:
+            if server.instructions:
+                terminal.line(terminal.paint("Instructions", "bold"))
+                _write_prose(terminal, str(server.instructions))
+                terminal.gap()
             for tool in server.tools:
                 _write_tool(terminal, outcome, tool)
         elif server.tools:
@@ -61,14 +65,18 @@ def _write_tool(terminal: Terminal, outcome: Outcome, tool: Json) -> None:
     where = place(source.file and from_here(outcome, source.file), source.line)
     facts = ", ".join(filter(None, [f"{source.tokens:,} tokens", where, "conditional" * source.conditional]))
     terminal.line(terminal.paint(_text(tool, "name"), "bold cyan"), "  ", terminal.paint(facts, "dim"))
-    for line in filter(str.strip, _text(tool, "description").split("\n")):
-        terminal.paragraph(line.expandtabs(4), lead="  ")
+    _write_prose(terminal, _text(tool, "description"))
     terminal.table(_parameters(tool.get("inputSchema")), wrap=True)
     if tool.get("annotations"):
         terminal.paragraph(f"annotations: {json.dumps(tool['annotations'], ensure_ascii=False)}", "dim", lead="  ")
     if source.unknown:
         terminal.paragraph(f"unknown: {', '.join(source.unknown)}", "yellow", lead="  ")
     terminal.gap()
+
+
+def _write_prose(terminal: Terminal, text: str) -> None:
+    for line in filter(str.strip, text.split("\n")):
+        terminal.paragraph(line.expandtabs(4), lead="  ")
 
 
 def _parameters(schema: Any) -> list[list[tuple[str, str]]]:

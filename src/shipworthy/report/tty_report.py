@@ -23,8 +23,10 @@ def render(outcome: Outcome, view: View) -> str:
     terminal = Terminal(view)
     write_verdict(terminal, outcome)
     write_scores(terminal, outcome, view)
-    write_findings(terminal, outcome, view)
-    write_skips(terminal, outcome, view)
+    # What could not be read comes first, since the findings may be only a part of the truth.
+    is_partial = any(skip.blind for skip in outcome.skipped)
+    for write in (write_skips, write_findings) if is_partial else (write_findings, write_skips):
+        write(terminal, outcome, view)
     write_notes(terminal, outcome)
     return terminal.text()
 
@@ -108,8 +110,9 @@ def _write_finding(terminal: Terminal, outcome: Outcome, finding: Finding, view:
     if excerpt := excerpt_of(outcome.project, finding, terminal.width - len(_INDENT) - max(digits, 3) - 3):
         gutter, style = f"{_INDENT}{excerpt.line:>3} │ ", SEVERITY_STYLES[finding.severity]
         terminal.line(terminal.paint(gutter, "dim"), excerpt.before, excerpt.marked, excerpt.after)
-        carets = " " * cells(excerpt.before) + terminal.paint("^" * cells(excerpt.marked), style)
-        terminal.line(terminal.paint("│ ".rjust(len(gutter)), "dim"), carets)
+        if excerpt.before or excerpt.after:
+            carets = " " * cells(excerpt.before) + terminal.paint("^" * cells(excerpt.marked), style)
+            terminal.line(terminal.paint("│ ".rjust(len(gutter)), "dim"), carets)
     for other in finding.related if view.show_all else finding.related[:_RELATED]:
         where = f" ({place(from_here(outcome, other.file), other.line)})" if other.file else ""
         terminal.paragraph(other.message + where, lead=_label(terminal, "See"))
@@ -146,23 +149,33 @@ def _next_steps(outcome: Outcome, view: View, shown: int) -> Iterator[str]:
 
 def write_skips(terminal: Terminal, outcome: Outcome, view: View) -> None:
     skips = sorted(outcome.skipped, key=lambda skip: not skip.blind)
-    if skips:
-        terminal.heading("Skipped")
+    if not skips:
+        return
+    terminal.heading("Skipped")
     for skip in skips if view.show_all else skips[:_SKIPS]:
         lead = terminal.paint("  - ", "dim")
         terminal.paragraph(f"{from_here(outcome, skip.file)}: {skip.reason}", "yellow" * skip.blind, lead=lead)
     if len(skips) > _SKIPS and not view.show_all:
         terminal.paragraph(f"and {len(skips) - _SKIPS:,} more; --all shows them", "dim", lead="  ")
-    if skips:
-        terminal.gap()
+    _write_snippets(terminal, outcome)
+    terminal.gap()
 
 
 def write_notes(terminal: Terminal, outcome: Outcome) -> None:
-    """A note of several lines is something to copy, so only its first line is wrapped."""
+    if not outcome.skipped:
+        _write_snippets(terminal, outcome)
     if not outcome.findings:
         terminal.gap()
-    for note in filter(None, (*outcome.notes, hidden_sentence(outcome))):
-        first, *rest = note.split("\n")
-        terminal.paragraph(first, "" if rest else "dim")
+    for note in (*outcome.notes, hidden_sentence(outcome)):
+        if note and "\n" not in note:
+            terminal.paragraph(note, "dim")
+
+
+def _write_snippets(terminal: Terminal, outcome: Outcome) -> None:
+    """A note of several lines is something to copy, such as the config that settles a skip, so it is not wrapped."""
+    for first, *rest in (note.split("\n") for note in outcome.notes if "\n" in note):
+        terminal.gap()
+        terminal.paragraph(first)
         for line in rest:
             terminal.line(terminal.paint(line, "cyan"))
+        terminal.gap()

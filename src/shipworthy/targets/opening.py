@@ -18,6 +18,11 @@ from shipworthy.targets.evidence import STDIN, Evidence, Target, file_of
 from shipworthy.targets.roots import is_source, root_of
 from shipworthy.targets.settling import report_unscorable, with_saved_lists
 
+_WHY_A_LIST = (
+    "A file that is not Python, JavaScript, TypeScript or Go is read as a saved tool list. "
+    "For a skill, an agent or a manifest, give its folder."
+)
+
 
 def open_target(target: Target, settings: LoadedConfig) -> Evidence:
     """Everything that the analysers need of a target. Finding no server is not an error here."""
@@ -101,9 +106,15 @@ def _saved_list(target: Target, settings: LoadedConfig, folder: Path, file: str,
 
     if len(content) > SOURCE_BYTES:
         raise too_large(file, SOURCE_BYTES)
-    text = decode_list(file, content)
+    try:
+        text = decode_list(file, content)
+        catalog = read_list(file, text)
+    except UnreadableError as error:
+        if Path(file).suffix.lower() in (".json", ".jsonl", ""):
+            raise
+        raise UnreadableError(file, f"{error.reason}.\n{_WHY_A_LIST}", error.line) from error
     project = _ListProject(folder, settings.folder, file, text)
-    return Evidence(target=target, project=project, config=settings.config, catalogs=(read_list(file, text),))
+    return Evidence(target=target, project=project, config=settings.config, catalogs=(catalog,))
 
 
 def _content(target: Target) -> bytes:

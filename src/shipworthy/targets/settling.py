@@ -108,7 +108,8 @@ def _advice(catalogs: list[Catalog], root: Path, settings: LoadedConfig) -> str:
             "  [[tool.shipworthy.servers]]" if in_pyproject else "  [[servers]]",
             f"  name = {json.dumps(_own_name(catalog), ensure_ascii=False)}",
             f"  path = {json.dumps(_relative(root / file_of(catalog), settings.folder), ensure_ascii=False)}",
-            '  tools = "tools.json"  # its saved tools/list result; or `dynamic = true` to accept it unscored',
+            '  tools = "tools.json"  # save it with: shipworthy tools --json -o tools.json --stdio COMMAND',
+            "  # or, in place of `tools`, accept it unscored with: dynamic = true",
         ]
     return "\n".join(lines)
 
