@@ -84,7 +84,13 @@ def test_wrapping_keeps_every_character_within_the_width(text, width):
 def test_an_excerpt_of_a_minified_line_shows_the_span(write):
     project = Project(write({"a.py": "x" * 5000 + "HERE" + "y" * 5000}))
     excerpt = excerpt_of(project, finding(column=5001, end_line=1, end_column=5005), 40)
-    assert excerpt == (1, "…" + "x" * 9, "HERE", "y" * 25 + "…")
+    assert excerpt == (1, "…" + "x" * 9, "HERE", "y" * 25 + "…", "")
+
+
+def test_an_excerpt_that_starts_with_a_decorator_goes_on_to_the_next_line(write):
+    project = Project(write({"a.py": "  @mcp.tool()\n  def run():\n    pass"}))
+    assert "  1 │ @mcp.tool()\n     2 │ def run():\n" in report([finding(end_line=2)], project)
+    assert "def run" not in report([finding(end_line=1)], project)
 
 
 @pytest.mark.parametrize("column", [1, 10, 30])

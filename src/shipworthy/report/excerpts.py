@@ -14,6 +14,7 @@ class Excerpt(NamedTuple):
     before: str
     marked: str
     after: str
+    next_line: str = ""  # where the span goes on, and its first line says too little
 
 
 def excerpt_of(project: Project | None, finding: Finding, width: int) -> Excerpt | None:
@@ -35,7 +36,17 @@ def excerpt_of(project: Project | None, finding: Finding, width: int) -> Excerpt
     if len(before) > room_before:
         before = "…" + before[1 - room_before :]
     marked = _cut(marked, width - len(before))
-    return Excerpt(finding.line, before, marked, _cut(after, width - len(before) - len(marked)))
+    after = _cut(after, width - len(before) - len(marked))
+    is_opening = text[indent] == "@" or text.endswith(("{", "[", "("))
+    goes_on = is_opening and finding.line < min(finding.end_line or 0, len(lines))
+    return Excerpt(
+        finding.line, before, marked, after, _dedented(lines[finding.line], indent, width) if goes_on else ""
+    )
+
+
+def _dedented(text: str, indent: int, width: int) -> str:
+    text = text[:indent].lstrip() + text[indent : indent + width + 1]
+    return _cut(printable(text.rstrip().replace("\t", " ")), width)
 
 
 def _cut(text: str, width: int) -> str:

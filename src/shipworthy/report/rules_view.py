@@ -13,7 +13,7 @@ def rules_in_brief(rules: Sequence[RuleEntry], view: View) -> str:
     terminal = Terminal(view)
     for (analyser, category), members in groupby(rules, key=lambda rule: (rule.analyser, rule.category)):
         terminal.heading(f"{analyser}: {category}")
-        terminal.table([_row(rule) for rule in members])
+        terminal.table([_row(rule) for rule in members], wrap=True)
     terminal.gap()
     terminal.paragraph("`shipworthy explain RULE` takes an id, an alias, a range of aliases or an analyser.", "dim")
     return terminal.text()
@@ -21,7 +21,8 @@ def rules_in_brief(rules: Sequence[RuleEntry], view: View) -> str:
 
 def _row(rule: RuleEntry) -> list[tuple[str, str]]:
     level = ("pedantic", "dim") if rule.pedantic else (rule.severity, SEVERITY_STYLES[rule.severity].split()[-1])
-    return [level, (rule.id, "cyan"), ("".join(rule.aliases[:1])[:8], "dim"), (rule.summary, "")]
+    aliases = f"({', '.join(rule.aliases)}) " if rule.aliases else ""
+    return [level, (rule.id, "cyan"), (aliases + rule.summary, "")]
 
 
 def rules_in_full(rules: Sequence[RuleEntry], view: View) -> str:

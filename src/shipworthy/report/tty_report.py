@@ -67,7 +67,7 @@ def write_findings(terminal: Terminal, outcome: Outcome, view: View) -> None:
     for number, group in enumerate(in_full, 1):
         _write_group(terminal, outcome, number, group, view)
     if rest := groups[len(in_full) :]:
-        terminal.heading("Then")
+        terminal.heading("The rest, with an example of each")
         terminal.table([_brief(group) for group in rest[:_IN_BRIEF]], right=[0])
         if unlisted := rest[_IN_BRIEF:]:
             count = counted(sum(len(group.findings) for group in unlisted), "more finding")
@@ -106,16 +106,24 @@ def _write_finding(terminal: Terminal, outcome: Outcome, finding: Finding, view:
     if finding.file:
         where = place(from_here(outcome, finding.file), finding.line, finding.column)
         terminal.line(_INDENT, terminal.paint("--> ", "dim"), terminal.paint(where, "cyan"))
-    digits = len(str(finding.line))
-    if excerpt := excerpt_of(outcome.project, finding, terminal.width - len(_INDENT) - max(digits, 3) - 3):
-        gutter, style = f"{_INDENT}{excerpt.line:>3} │ ", SEVERITY_STYLES[finding.severity]
-        terminal.line(terminal.paint(gutter, "dim"), excerpt.before, excerpt.marked, excerpt.after)
-        if excerpt.before or excerpt.after:
-            carets = " " * cells(excerpt.before) + terminal.paint("^" * cells(excerpt.marked), style)
-            terminal.line(terminal.paint("│ ".rjust(len(gutter)), "dim"), carets)
+    _write_excerpt(terminal, outcome, finding)
     for other in finding.related if view.show_all else finding.related[:_RELATED]:
         where = f" ({place(from_here(outcome, other.file), other.line)})" if other.file else ""
         terminal.paragraph(other.message + where, lead=_label(terminal, "See"))
+
+
+def _write_excerpt(terminal: Terminal, outcome: Outcome, finding: Finding) -> None:
+    def gutter(number: int | str) -> str:
+        return terminal.paint(f"{_INDENT}{number:>{max(len(str((finding.line or 0) + 1)), 3)}} │ ", "dim")
+
+    if not (excerpt := excerpt_of(outcome.project, finding, terminal.width - cells(gutter("")))):
+        return
+    terminal.line(gutter(excerpt.line), excerpt.before, excerpt.marked, excerpt.after)
+    if excerpt.next_line:
+        terminal.line(gutter(excerpt.line + 1), excerpt.next_line)
+    elif excerpt.before or excerpt.after:
+        carets = terminal.paint("^" * cells(excerpt.marked), SEVERITY_STYLES[finding.severity])
+        terminal.line(gutter(""), " " * cells(excerpt.before), carets)
 
 
 def _write_advice(terminal: Terminal, finding: Finding, previous: Finding | None) -> None:
