@@ -29,6 +29,10 @@ REPORTS = {
     "score": "shipworthy.check.results:ScoreReport",
     "explain": "shipworthy.check.explaining:ExplainReport",
     "doctor": "shipworthy.check.doctor:DoctorReport",
+    "risk-scan": "shipworthy.risk.backlog:ScanReport",
+    "risk-show": "shipworthy.risk.detail:FunctionReport",
+    "risk-record": "shipworthy.risk.record:RecordReport",
+    "risk-review": "shipworthy.risk.review:ReviewReport",
     "error": "shipworthy.report.json_report:ErrorReport",
 }
 
