@@ -50,7 +50,7 @@ class Channel(ABC):
 
     def answer(self, message: Json) -> None:
         """We declare no capabilities, so of a server's requests only `ping` is served. None is left waiting."""
-        if message.get("id") is None or self.modern or self._answers >= _MOST_ANSWERS:
+        if message.get("id") is None or self._answers >= _MOST_ANSWERS:
             return
         self._answers += 1
         refusal = {"error": {"code": METHOD_NOT_FOUND, "message": "Method not found"}}
@@ -65,6 +65,7 @@ class SharedStreamChannel(Channel):
         super().__init__(run)
         self._open: dict[str, tuple[Json, SimpleQueue[Exchange]]] = {}  # by id as text, to survive a change of type
         self._answered: dict[str, Json] = {}
+        self._latest = ""  # the id of the last request sent
 
     @abstractmethod
     def transmit(self, message: Json, timeout: float, headers: Headers) -> Exchange | None:
@@ -75,7 +76,8 @@ class SharedStreamChannel(Channel):
         if not self.run.allowance(timeout):
             return Exchange(request=message, failure=self.run.timed_out(timeout))
         if is_request(message):
-            self._open[str(message["id"])] = (message, replies)
+            self._latest = str(message["id"])
+            self._open[self._latest] = (message, replies)
         if self.lost:
             return Exchange(request=message, failure=self.lost)
         self.record("sent", message=message)
@@ -116,8 +118,8 @@ class SharedStreamChannel(Channel):
     def _receive_response(self, message: Json, size: int) -> None:
         key = str(message.get("id"))
         is_unheard_of = message.get("id") is not None and key not in self._open and key not in self._answered
-        if is_unheard_of and "result" in message and len(self._open) == 1:
-            key = next(iter(self._open))  # the wrong id is a finding, and need not cost the rest of the audit
+        if is_unheard_of and self._latest in self._open:
+            key = self._latest  # the wrong id is a finding, and need not cost the rest of the audit
         if key not in self._open:
             self.record("stray", size, message=message, request=self._answered.get(key, {}))
             return

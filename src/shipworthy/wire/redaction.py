@@ -18,6 +18,7 @@ _CREDENTIAL_NAME = re.compile(
     re.IGNORECASE,
 )
 _URL = re.compile(r"://(?:(?P<user>[^/?#\s]*)@)?[^/?#\s]*(?P<path>[^?#\s]*)(?P<rest>\S*)")
+_RANDOM_WORD = re.compile(r"(?=.*\d)(?=.*[A-Za-z])(?=.*[A-Za-z0-9]{16})\w[\w=+-]{19,500}")
 _RANDOM_SEGMENT = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w=+%-]{24,}")
 
 
@@ -61,7 +62,8 @@ def is_credential_name(name: str) -> bool:
 def secrets_in_setting(name: str, value: str) -> Iterator[str]:
     """Of a variable or query parameter, whose name need not give a secret away."""
     yield from secrets_in_url(value)
-    if is_credential_name(name) or (len(value) >= _FRAGMENT and not name.upper().endswith(("PATH", "HOME", "DIR"))):
+    is_a_word = len(value) < _FRAGMENT or re.fullmatch(r"[a-z_,-]{,15}", value)
+    if is_credential_name(name) or not (is_a_word or name.upper().endswith(("PATH", "HOME", "DIR"))):
         yield value
 
 
@@ -91,7 +93,8 @@ def secrets_in_command(command: Sequence[str]) -> Iterator[str]:
     """What follows `--api-key`, `TOKEN=` or `Authorization:`, and credentials in URLs. `sh -c` lines are read too."""
     for before, argument in zip(("", *command), command, strict=False):
         yield from secrets_in_url(argument)
-        if re.fullmatch(r"--?[\w-]+", before) and is_credential_name(before) and not argument.startswith("--"):
+        is_named = re.fullmatch(r"--?(?!-?no-)[\w-]+", before) and is_credential_name(before) and argument[:2] != "--"
+        if is_named or _RANDOM_WORD.fullmatch(argument):
             yield argument
         elif before in ("-H", "--header", "--headers") and ":" in argument:
             name, _, value = argument.partition(":")

@@ -33,6 +33,11 @@ class StdioServer(Struct, frozen=True):
         return {name: os.environ[name] for name in _INHERITED if name in os.environ} | dict(self.env)
 
     @property
+    def credentials(self) -> list[str]:
+        """The secrets whose names leave no doubt."""
+        return [value for name, value in self.env.items() if redaction.is_credential_name(name) and len(value) >= 12]
+
+    @property
     def secrets(self) -> Iterator[str]:
         yield from (*self.expanded, *redaction.secrets_in_command(self.command))
         for name, value in self.env.items():
@@ -54,6 +59,12 @@ class HttpServer(Struct, frozen=True):
     @property
     def authenticated(self) -> bool:
         return any(name.lower() == "authorization" for name in self.headers)
+
+    @property
+    def credentials(self) -> list[str]:
+        """The secrets whose names leave no doubt."""
+        named = [header for header in self.headers.items() if redaction.is_credential_name(header[0])]
+        return [secret for header in named for secret in redaction.secrets_in_header(*header)]
 
     @property
     def secrets(self) -> Iterator[str]:

@@ -34,6 +34,8 @@ class StreamableChannel(Channel):
     def post(self, content: bytes, timeout: float, headers: Headers = USUAL, message: Json | None = None) -> Exchange:
         """`message` is what `content` says, unless it is broken on purpose."""
         message = message or {}
+        if self.lost:
+            return Exchange(request=message, failure=self.lost)
         stream = _Stream(self, "POST", message)
         give_up = time.monotonic() + timeout
         sent = self._headers(POST_HEADERS, headers)

@@ -1,0 +1,1 @@
+"""Asks the server things and keeps what it answers. Nothing here judges."""

@@ -1,0 +1,1 @@
+"""The audit's own rules. Each reads the `Evidence`, and none talks to the server."""
