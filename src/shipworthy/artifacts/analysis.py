@@ -1,0 +1,96 @@
+"""The whole of one uncached run: discover, read, judge, and add up."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from shipworthy.artifacts.context import context_costs, context_tokens
+from shipworthy.artifacts.discovery import Inventory, discover
+from shipworthy.artifacts.faults import Fault
+from shipworthy.artifacts.model import Artifact, Workspace
+from shipworthy.artifacts.overrides import load_settings
+from shipworthy.artifacts.repeats import folded
+from shipworthy.artifacts.request import Request
+from shipworthy.artifacts.results import Analysis, ArtifactFinding, FileResult, Penalty, Summary, band_of
+from shipworthy.artifacts.scoring import Judged, judge, loads_by_client, loads_overall, score_of
+from shipworthy.core.config import Config
+from shipworthy.core.policy import Hidden, Policy
+from shipworthy.core.progress import tracked
+from shipworthy.core.project import Project
+from shipworthy.core.rules import rules_in
+
+
+def analyse(project: Project, config: Config, request: Request, tags: dict[str, str]) -> Analysis:
+    """Every artifact is read, since they refer to each other. Only the wanted ones are reported."""
+    settings, wanted = load_settings(project, config, request.fail_under), request.wants
+    inventory = _for_named_clients(discover(project), config.clients)
+    workspace = Workspace(inventory, settings, tags)
+    rules, policy = rules_in("shipworthy.artifacts.rules"), Policy(config, project)
+    if request.tidy:
+        rules = tuple(replace(rule, pedantic=False) if rule.category == "style" else rule for rule in rules)
+    enabled = {rule.id for rule in rules if policy.enabled(rule)}
+    everything = [
+        judge(artifact, rules, enabled if _is_wanted(artifact, wanted) else set(), policy)
+        for artifact in tracked("Checking artifacts", workspace.by_file.values())
+        if _is_wanted(artifact, wanted) or artifact.type.endswith(("manifest", "extension", "agent-plugin"))
+    ]
+    judged = [each for each in everything if _is_wanted(each.artifact, wanted)]
+    inherited: dict[str, list[Fault]] = defaultdict(list)
+    for fault in (fault for each in everything for fault in each.failures):
+        for file in fault.drops:
+            inherited[file].append(fault)
+    files = tuple(_result(each, inherited[each.artifact.file]) for each in judged)
+    scores = [file.score for file in files if file.score is not None]
+    # Half rounds up, and a mean is never shown as a perfect score unless it is one.
+    score = min(int(sum(scores) / len(scores) + 0.5), 100 if min(scores) == 100 else 99) if scores else None
+    context = context_costs(zip((each.artifact for each in judged), files, strict=True))
+    return Analysis(
+        summary=Summary(
+            score=score,
+            band=band_of(score),
+            files=files,
+            context=context,
+            left_out=dict(inventory.left_out),
+            fail_under=settings.gate,
+        ),
+        findings=_in_order(folded(judged)),
+        by_file={each.artifact.file: _in_order([finding for finding, _ in each.findings]) for each in judged},
+        skipped=tuple(dict.fromkeys(skip for skip in workspace.skipped if wanted(skip.file))),
+        hidden=policy.hidden + Hidden(suppressed=sum(each.excused for each in judged)),
+    )
+
+
+def _is_wanted(artifact: Artifact, wanted: Callable[[str], bool]) -> bool:
+    return any(map(wanted, (artifact.file, *artifact.paths))) or any(wanted(file) for file, _ in artifact.companions)
+
+
+def _for_named_clients(inventory: Inventory, named: tuple[str, ...]) -> Inventory:
+    """A client that the config names must be able to load whatever it finds, in whoever's folder."""
+    named = tuple({"vscode": "copilot"}.get(name.lower(), name.lower()) for name in named)
+    placements = []
+    for placement in inventory.placements:
+        readers = (replace(each, role="home") if each.client.id in named else each for each in placement.found.readers)
+        placements.append(placement._replace(found=placement.found._replace(readers=tuple(readers))))
+    return inventory._replace(placements=placements)
+
+
+def _result(judged: Judged, inherited: list[Fault]) -> FileResult:
+    artifact, score = judged.artifact, score_of(judged)
+    loads = loads_by_client(artifact, [*judged.failures, *inherited])
+    charged = _in_order([finding for finding, _ in judged.findings if finding.penalty])
+    return FileResult(
+        file=artifact.file,
+        type=artifact.type,
+        tier=artifact.tier,
+        score=score,
+        band=band_of(score),
+        loads=loads_overall(artifact, loads),
+        clients=loads,
+        context_tokens=context_tokens(artifact),
+        penalties=tuple(Penalty(each.rule_id, each.rubric_rule, each.line, each.penalty) for each in charged),
+    )
+
+
+def _in_order(findings: list[ArtifactFinding]) -> tuple[ArtifactFinding, ...]:
+    return tuple(sorted(findings, key=lambda each: (each.file or "", each.line or 0, each.column or 0, each.rule_id)))

@@ -1,0 +1,200 @@
+"""Files that were meant for a client and are where it never looks: the wrong folder, depth or spelling."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from shipworthy.artifacts.clients import CLAUDE, Client, Mistake, Reader, clients, reader
+from shipworthy.artifacts.names import folder_of, is_documentation, name_of, near_miss, text_or_nothing
+from shipworthy.artifacts.places import SKILL_FILE, Found, Layout, Site
+
+_SKILL_VARIANT = re.compile(r"(?i)(?:.+[._-])?skills?\.(?:md|markdown|mdx|mdc|txt|md\.txt|md\.md)")
+_DESCRIBED = re.compile(r"\A\s{0,9}---[ \t]*\n(?:.*\n){0,30}?(?:name|description):")
+_COMPONENTS = ("skills", "agents", "commands", "hooks", ".mcp.json", ".lsp.json", SKILL_FILE, "output-styles")
+
+
+class Misplacement(NamedTuple):
+    readers: tuple[Reader, ...]  # those that miss the file
+    should_be: str
+    why: str | None = None
+    certain: bool = True  # otherwise some other client may be the one that is meant
+
+
+def misplacement_of(layout: Layout, site: Site, found: Found | None) -> Misplacement | None:
+    """`found` has the readers that do find the file."""
+    if found and any(each.role == "home" for each in found.readers):
+        return _too_deep_for_claude(layout, site, found) or _left_in_project_folder(layout, site, found)
+    return (
+        _known_mistake(layout, site)
+        or _stray_skill(layout, site)
+        or _misspelt(layout, site)
+        or _bare_manifest(layout, site)
+    )
+
+
+def _moved(layout: Layout, should_be: str, why: str | None = None) -> Misplacement | None:
+    site = layout.site(should_be)
+    found = layout.anchored(site) or layout.unanchored(site)
+    readers = tuple(each for each in found.readers if each.role == "home") if found else ()
+    return Misplacement(readers, should_be, why) if readers else None
+
+
+def _known_mistake(layout: Layout, site: Site) -> Misplacement | None:
+    for client, mistake, pattern in _mistakes():
+        relative = site.relative(mistake.within)
+        if relative and (match := pattern.fullmatch(relative)) and _is_meant(layout, site, client, mistake):
+            should_be = site.root(mistake.within) + match.expand(mistake.should_be)
+            # Beside the real file, another of the same content is its source or its documentation.
+            is_companion = should_be in layout.listed_files and not should_be.endswith((".json", "config.toml"))
+            if should_be != site.path and not is_companion:
+                return Misplacement((reader(client.id, mistake.format),), should_be, mistake.why)
+    return None
+
+
+@cache
+def _mistakes() -> list[tuple[Client, Mistake, re.Pattern[str]]]:
+    return [(client, each, re.compile(each.path)) for client in clients().values() for each in client.mistakes]
+
+
+def _is_meant(layout: Layout, site: Site, client: Client, mistake: Mistake) -> bool:
+    if mistake.within == "plugin" and site.plugin:
+        if site.plugin.implied or client.id not in site.plugin.manifests:
+            return False
+        if mistake.format == "hooks" and len(site.plugin.manifests) > 1:
+            return "CLAUDE_PLUGIN_ROOT" in text_or_nothing(layout.project, site.path)
+    if mistake.contains:
+        return bool(re.search(mistake.contains, text_or_nothing(layout.project, site.path)))
+    return not is_documentation(site.path) and name_of(site.path) not in ("AGENTS.md", "CLAUDE.md")
+
+
+def _skills_root(site: Site) -> str | None:
+    """The folder of skills that holds the path, where a client searches one."""
+    if (relative := site.relative("folder")) and relative.split("/")[1:2] == ["skills"]:
+        return f"{site.base}{relative.partition('/')[0]}/skills/"
+    if site.plugin and not site.plugin.implied and site.path.startswith(f"{site.plugin.root}skills/"):
+        return f"{site.plugin.root}skills/"
+    return None
+
+
+def _stray_skill(layout: Layout, site: Site) -> Misplacement | None:
+    name, folder, root = name_of(site.path), folder_of(site.path), _skills_root(site)
+    if name == SKILL_FILE:
+        return _at_wrong_depth(layout, site, root)
+    if folder in layout.skill_folders or layout.skill_around(site):
+        return None
+    is_variant = bool(_SKILL_VARIANT.fullmatch(name))
+    if not is_variant and not (name.endswith(".md") and (root or "skills/" in folder)):
+        return None
+    is_described = bool(_DESCRIBED.match(text_or_nothing(layout.project, site.path)))
+    if folder == root or (root is None and name_of(folder) == "skills"):
+        return _flat_skill(layout, site, root is not None, is_described)
+    in_own_folder = root is not None and folder_of(folder.rstrip("/")) == root
+    is_named_so = is_variant and (is_described or in_own_folder) and (root or name.lower().startswith("skill"))
+    is_only_entry = in_own_folder and is_described and not name_of(folder).startswith(("_", "shared", "common"))
+    if is_named_so or is_only_entry:
+        return _moved(layout, folder + SKILL_FILE, "the name must be exactly SKILL.md")
+    return None
+
+
+def _flat_skill(layout: Layout, site: Site, is_searched: bool, is_described: bool) -> Misplacement | None:
+    folder = folder_of(site.path)
+    should_be = f"{site.path.removesuffix('.md')}/{SKILL_FILE}"
+    has_skills = any(other.startswith(folder) for other in layout.skill_folders)
+    if should_be in layout.listed_files or not (is_searched or (has_skills and folder == "skills/")):
+        return None
+    if is_described or not (has_skills or is_documentation(site.path) or site.base is None):
+        return _moved(layout, should_be, "each skill needs a folder of its own")
+    return None
+
+
+def _at_wrong_depth(layout: Layout, site: Site, root: str | None) -> Misplacement | None:
+    folder, relative = folder_of(site.path), site.relative("folder")
+    if root is None and relative and relative.count("/") <= 2 and not site.plugin:
+        root = f"{site.base}{relative.partition('/')[0]}/skills/"
+    if root is None or _is_part_of_parent(layout, site):
+        return None
+    own_name = "<name>" if folder in (root, folder_of(root.rstrip("/"))) else name_of(folder)
+    moved = _moved(layout, f"{root}{own_name}/{SKILL_FILE}", f"skills are found exactly one folder below {root}")
+    return moved if moved and layout.anchored(layout.site(moved.should_be)) else None
+
+
+def _is_part_of_parent(layout: Layout, site: Site) -> bool:
+    """A skill inside another is reached through it, if the outer one names it."""
+    parent = layout.skill_around(site)
+    return bool(parent) and name_of(folder_of(site.path)) in text_or_nothing(layout.project, f"{parent}{SKILL_FILE}")
+
+
+def _too_deep_for_claude(layout: Layout, site: Site, found: Found) -> Misplacement | None:
+    """Codex searches a plugin's skills at any depth, so one plugin can work there and not in Claude Code."""
+    for_claude = found.plugin is not None and CLAUDE in found.plugin.manifests
+    if not for_claude or found.readers[0].format.type != "skill" or found.readers[0].client.id == CLAUDE:
+        return None
+    moved = _at_wrong_depth(layout, site, _skills_root(site))
+    return moved and moved._replace(readers=(reader(CLAUDE, "skill"),))
+
+
+def _left_in_project_folder(layout: Layout, site: Site, found: Found) -> Misplacement | None:
+    """A plugin that has nothing but a `.claude/` folder ships nothing."""
+    plugin, relative = site.plugin, site.relative("plugin") or ""
+    if (
+        not plugin
+        or not plugin.manifests.get(CLAUDE)
+        or not re.match(r"\.claude/(?:skills|agents|commands)/", relative)
+    ):
+        return None
+    manifest = text_or_nothing(layout.project, plugin.manifests[CLAUDE] or "")
+    if plugin.listings or re.search(r'"(?:mcpServers|lspServers|hooks|dependencies)"', manifest):
+        return None
+    if any(layout.project.kind(plugin.root + name) for name in _COMPONENTS):
+        return None
+    should_be = plugin.root + relative.removeprefix(".claude/")
+    return Misplacement(found.readers[:1], should_be, "an installed plugin's .claude/ folder is not searched")
+
+
+def _misspelt(layout: Layout, site: Site) -> Misplacement | None:
+    """A folder or file name that is one slip away from one that is searched."""
+    in_plugin = site.base is None and site.plugin is not None and not site.plugin.implied
+    relative = site.relative("plugin" if in_plugin else "folder")
+    if not relative or is_documentation(site.path) or layout.skill_around(site):
+        return None
+    steps = relative.split("/")
+    index = 0 if in_plugin else 1
+    meant = near_miss(steps[index], _first_names(None if in_plugin else steps[0]))
+    if meant is None or (in_plugin and not _DESCRIBED.match(text_or_nothing(layout.project, site.path))):
+        return None
+    why = f"the name must be `{meant}`, not `{steps[index]}`"
+    should_be = site.path.removesuffix(relative) + "/".join([*steps[:index], meant, *steps[index + 1 :]])
+    is_copy = should_be in layout.listed_files and not should_be.endswith(".json")
+    return None if is_copy or not layout.anchored(layout.site(should_be)) else _moved(layout, should_be, why)
+
+
+@cache
+def _first_names(client_folder: str | None) -> frozenset[str]:
+    """What is searched for directly in a client's folder or, with None, in a plugin."""
+    places = [place for client in clients().values() for place in client.places]
+    if client_folder is None:
+        return frozenset(place.path.partition("/")[0] for place in places if place.within == "plugin")
+    names = (place.path.split("/")[1] for place in places if place.path.startswith(f"{client_folder}/"))
+    return frozenset(name for name in names if "*" not in name)
+
+
+def _bare_manifest(layout: Layout, site: Site) -> Misplacement | None:
+    """A Claude Code manifest or marketplace outside `.claude-plugin/`."""
+    name, folder = name_of(site.path), folder_of(site.path)
+    if name not in ("plugin.json", "marketplace.json") or site.base is not None:
+        return None
+    is_near = near_miss(name_of(folder), [".claude-plugin"])
+    root = folder_of(folder.rstrip("/")) if is_near else folder
+    should_be = f"{root}.claude-plugin/{name}"
+    if should_be in layout.listed_files or (name_of(folder).startswith(".") and not is_near):
+        return None
+    if name == "marketplace.json":
+        text = text_or_nothing(layout.project, site.path)
+        is_one = not root and all(key in text for key in ('"owner"', '"plugins"', '"source"'))
+        return Misplacement((reader(CLAUDE, "marketplace"),), should_be) if is_one else None
+    plugin = layout.plugins.get(root)
+    if not is_near and not plugin and not any(other.startswith(f"{root}skills/") for other in layout.skill_folders):
+        return None
+    why = "without a `$schema` it is no Agent Plugins manifest either, and only Copilot CLI reads it here"
+    certain = bool(is_near or (plugin and plugin.entries))
+    return Misplacement((reader(CLAUDE, "manifest"),), should_be, None if certain else why, certain)
