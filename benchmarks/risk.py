@@ -55,9 +55,7 @@ def main() -> None:
             print(table(costs | compare(larger, runs=1, warm_up=False)))
             cold, warm, peer = costs.values()
             for name, ours in (("Without the cache", cold), ("With the cache", warm)):
-                print(
-                    f"\n{name}, the peer takes {peer.wall / ours.wall:.1f}x the time and {peer.cpu / ours.cpu:.1f}x the CPU."
-                )
+                print(f"\n{name}: {peer.wall / ours.wall:.1f}x the peer's speed, {peer.cpu / ours.cpu:.1f}x by CPU")
 
 
 if __name__ == "__main__":

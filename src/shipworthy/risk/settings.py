@@ -8,7 +8,7 @@ from msgspec import Meta, field
 from msgspec.structs import asdict, fields, replace
 
 from shipworthy.core.config import Settings, convert_settings
-from shipworthy.core.errors import ShipworthyError, UnreadableError, did_you_mean
+from shipworthy.core.errors import ShipworthyError, UnreadableError
 from shipworthy.core.git import checkout_root, decode_path
 from shipworthy.core.jsondoc import parse_json
 from shipworthy.core.project import Project
@@ -77,9 +77,16 @@ def read_crap_file(file: Path) -> tuple[CrapFile, list[str]]:
     if not isinstance(table, dict):
         raise ShipworthyError("bad_config", f"{file} must hold a JSON object.")
     known = [member.encode_name for member in fields(CrapFile)]
-    unknown = [key for key in table if key not in known and not did_you_mean(key, known)]
+    unknown = [key for key in table if key not in known and not is_misspelling(key, known)]
     checked = {key: value for key, value in table.items() if key not in unknown}
     return convert_settings(checked, CrapFile, str(file)), [key for key in unknown if key != "$schema"]
+
+
+def is_misspelling(word: str, known: list[str]) -> bool:
+    """Stricter than a "did you mean" hint, since it decides whether something unknown is an error."""
+    from difflib import get_close_matches
+
+    return bool(get_close_matches(word.lower(), [choice.lower() for choice in known], cutoff=0.8))
 
 
 def as_prefix(path: str) -> str:

@@ -12,7 +12,7 @@ from shipworthy.core.config_files import LoadedConfig
 from shipworthy.core.errors import ShipworthyError, did_you_mean
 from shipworthy.core.project import Project
 from shipworthy.risk.checkout import Checkout, find_checkout
-from shipworthy.risk.settings import RiskSettings, load_settings, path_below
+from shipworthy.risk.settings import RiskSettings, is_misspelling, load_settings, path_below
 from shipworthy.syntax.languages import Manifest
 from shipworthy.syntax.packs import installed_manifests, packs_folder
 
@@ -87,6 +87,6 @@ def manifest_digest(manifest: Manifest) -> str:
 def _require_languages(settings: RiskSettings, installed: list[str]) -> None:
     """A project may switch off a pack that this user does not have."""
     for name, enabled in settings.languages.items():
-        if name not in installed and ((hint := did_you_mean(name, installed)) or enabled):
-            advice = hint or f" Its pack belongs in {packs_folder()}."
+        if name not in installed and (enabled or is_misspelling(name, installed)):
+            advice = did_you_mean(name, installed) + f" A pack for it belongs in {packs_folder()}."
             raise ShipworthyError("bad_config", f"[risk.languages]: no language is called `{name}`.{advice}")

@@ -1,6 +1,5 @@
 """A language is a data manifest: its file suffixes, its grammar, and which syntax nodes are functions and branches."""
 
-import os
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -64,7 +63,8 @@ def built_in_manifests() -> tuple[Manifest, ...]:
 
 
 def suffix_of(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
+    _, dot, ending = path.rpartition(".")
+    return f".{ending.lower()}" if dot and "/" not in ending else ""
 
 
 def manifest_for(path: str) -> Manifest | None:

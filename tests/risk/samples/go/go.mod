@@ -1,0 +1,3 @@
+module example.com/post/parcel
+
+go 1.22
