@@ -23,8 +23,8 @@ from scipy.optimize import lsq_linear
 from scipy.stats import spearmanr
 
 from shipworthy.core.catalog import Tool
+from shipworthy.grade.estimate.features import Features, features_of
 from shipworthy.grade.estimate.model import PARAMETERS_FILE, Model, Parameters, TextKind
-from shipworthy.grade.estimate.profile import FEATURES, features_of
 from shipworthy.grade.estimate.tools import Study, scores_of, study_of
 from shipworthy.grade.lexicon import says_nothing, stem
 from shipworthy.grade.rubric import BEHAVIOUR, COMPLETENESS, CONCISENESS, PARAMETERS, PURPOSE, USAGE, WEIGHTS, composite
@@ -52,6 +52,18 @@ BEARS_ON = {
     CONCISENESS: "fragment first_words opening opens_with_verb lists foreign long wasted puffery",
     COMPLETENESS: f"{AMOUNT} {GUIDANCE} {EXPLAINED} {DISCLOSED} opening",
 }
+LOWERING = [
+    "fragment",
+    "no_action",
+    "parameters",
+    "unexplained",
+    "unexplained_share",
+    "mentioned_share",
+    "long",
+    "wasted",
+    "puffery",
+]
+EITHER_WAY = ["intercept", "lists", "foreign"]
 # The published rows keep only the kind of output schema.
 OUTPUT_SCHEMAS = {
     "bare": {"type": "object"},
@@ -117,7 +129,7 @@ def load_rows(data: Path, registry: list[dict], vocabulary: frozenset[str]) -> I
 
 
 def equations(row: Row) -> Iterator[tuple[np.ndarray, float]]:
-    values = dict(zip(FEATURES, features_of(row.study.profile), strict=True), intercept=1)
+    values = msgspec.structs.asdict(features_of(row.study.profile)) | {"intercept": 1}
     inputs = np.array([values[name] for _, name in SLOTS], float)
     for key, score in row.scores.items():
         yield inputs * [slot == key for slot, _ in SLOTS], score
@@ -130,8 +142,9 @@ def bounds(key: str, name: str) -> tuple[float, float]:
     """Signs are fixed, so that adding information never lowers a score and adding waste never raises one."""
     if (key, name) == (CONCISENESS, "wasted"):
         return -np.inf, -LEAST_COST_OF_WASTE
-    sign = FEATURES[name].sign if name in FEATURES else 0
-    return (0 if sign > 0 else -np.inf), (0 if sign < 0 else np.inf)
+    if name in EITHER_WAY:
+        return -np.inf, np.inf
+    return (-np.inf, 0) if name in LOWERING else (0, np.inf)
 
 
 class Fitter:
@@ -149,7 +162,7 @@ class Fitter:
         limits = tuple(zip(*(bounds(*slot) for slot in SLOTS), strict=True))
         solution = lsq_linear(root.T, np.linalg.solve(root, inputs.T @ targets), limits, method="bvls").x
         fitted = {slot: round(SPREAD * float(value), 3) + 0.0 for slot, value in zip(SLOTS, solution, strict=True)}
-        weights = {name: [fitted.get((key, name), 0.0) for key in WEIGHTS] for name in FEATURES}
+        weights = {name: [fitted.get((key, name), 0.0) for key in WEIGHTS] for name in Features.__struct_fields__}
         means = {key: fmean(row.scores[key] for row in self.labelled if row.fold != without) for key in WEIGHTS}
         intercepts = [round(fitted[key, "intercept"] - (SPREAD - 1) * means[key], 3) for key in WEIGHTS]
         return Parameters(1, intercepts, weights, {}, "")

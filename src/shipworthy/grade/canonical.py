@@ -2,18 +2,27 @@
 
 import json
 import re
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
+
+import msgspec
 
 FIELDS = ("name", "title", "description", "inputSchema", "outputSchema", "annotations")
 
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+# Plain sorted JSON is the same but for fractions, huge numbers, and the order of keys past U+FFFF.
+_MAY_DIFFER = re.compile(rb"[:,\[]-?\d+(?:[.e]|\d{15})|[\xf0-\xf4]")
 _EXACT_INTEGERS = 2**53
 
 
 def canonical_form(definition: dict[str, Any]) -> bytes:
-    text = _serialised({field: definition.get(field) for field in FIELDS})
+    fields = {field: definition.get(field) for field in FIELDS}
+    with suppress(UnicodeError, OverflowError, ValueError):
+        if not _MAY_DIFFER.search(plain := msgspec.json.encode(fields, order="sorted")):
+            return plain
+    text = _serialised(fields)
     return _SURROGATE.sub(lambda half: f"\\u{ord(half[0]):04x}", text).encode()
 
 

@@ -4,18 +4,22 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from shipworthy.core.catalog import Tool
 from shipworthy.grade.lexicon import INTERCHANGEABLE, Action, action_in, opening_action, says_nothing, stem
+from shipworthy.grade.quoting import masked
 from shipworthy.grade.signals import text_in
 from shipworthy.text.words import name_words
 
-ALIKE = 0.5  # `scripts/measure_confusion.py` shows what other values would give
+ALIKE = 0.4  # `scripts/measure_confusion.py` shows what other values would give
 
 _READ = 400  # characters of a description; what a tool is for stands at its start
+_SEARCHED = 4_000  # for a sibling's name
 _NAME_WEIGHT = 2
 _ABBREVIATIONS = {
     "config": "configuration",
@@ -28,7 +32,7 @@ _ABBREVIATIONS = {
     "repo": "repository",
     "stat": "statistic",
 }
-_ALL_BUT_THE_SAME = 0.85
+_ALL_BUT_THE_SAME = 0.8
 _LEADING_WORDS = 4
 _NEIGHBOURS = 25  # compared for each leading word, which keeps the cost linear
 _IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")
@@ -45,6 +49,10 @@ class Confusion(Struct, frozen=True, rename="camel"):
     shared_words: tuple[str, ...]
     names_differ: bool  # their names give an agent something to choose by, which makes a mistake less likely
 
+    @property
+    def is_close(self) -> bool:
+        return not self.names_differ and self.similarity >= _ALL_BUT_THE_SAME
+
 
 class Gist(NamedTuple):
     """What a tool is about."""
@@ -56,11 +64,12 @@ class Gist(NamedTuple):
     spellings: dict[str, str]
     in_name: frozenset[str]
     plurals: int  # in the name
-    mentions: frozenset[str]
+    description: str
 
     def points_to(self, other: "Gist") -> bool:
         """A name that is a plain word may be there by chance."""
-        return other.name in self.mentions and len(name_words(other.name)) > 1
+        is_there = other.name in self.description and len(name_words(other.name)) > 1
+        return is_there and other.name in _IDENTIFIER.findall(self.description)
 
 
 def gists_of(tools: Sequence[Tool]) -> list[Gist]:
@@ -73,7 +82,7 @@ def gists_of(tools: Sequence[Tool]) -> list[Gist]:
         weights = {word: math.log(2 + len(tools) / spread[word]) for word in spellings}
         weights |= {word: _NAME_WEIGHT * weights[word] for word in name}
         size = math.hypot(*weights.values())
-        description = text_in(tool, "description")
+        description = text_in(tool, "description")[:_SEARCHED]
         gists.append(
             Gist(
                 tool.name,
@@ -83,7 +92,7 @@ def gists_of(tools: Sequence[Tool]) -> list[Gist]:
                 spellings,
                 frozenset(name),
                 sum(word.endswith("s") for word in name.values()),
-                frozenset(_IDENTIFIER.findall(description)),
+                description,
             )
         )
     return gists
@@ -92,10 +101,14 @@ def gists_of(tools: Sequence[Tool]) -> list[Gist]:
 def _topic_words(tool: Tool) -> tuple[dict[str, str], dict[str, str]]:
     """Those of the name and of the description, by stem. In a name, even `user` or `task` says something."""
     name = {_root(word): word for word in name_words(tool.name[:_READ]) if stem(word) not in INTERCHANGEABLE}
-    text = text_in(tool, "description")[:_READ]
-    words = name_words(text) if text.isascii() else name_words(_IDEOGRAPH.sub(" ", text)) + _PAIRS.findall(text)
-    said = {_root(word): word for word in words if not says_nothing(word) and stem(word) not in INTERCHANGEABLE}
-    return name, said
+    text = masked(text_in(tool, "description"))[:_READ]
+    return name, dict(chain.from_iterable(map(_topics_in, text.split())))
+
+
+@lru_cache(maxsize=50_000)
+def _topics_in(chunk: str) -> list[tuple[str, str]]:
+    words = name_words(_IDEOGRAPH.sub(" ", chunk)) + _PAIRS.findall(chunk)
+    return [(_root(word), word) for word in words if not says_nothing(word) and stem(word) not in INTERCHANGEABLE]
 
 
 def _root(word: str) -> str:
@@ -130,7 +143,7 @@ def names_differ(one: Gist, other: Gist) -> bool:
     """Whether the names alone give an agent something to choose by."""
     if one.in_name == other.in_name:
         return one.plurals != other.plurals
-    return _has_own_word(one, other) or _has_own_word(other, one) or similarity(one, other) < _ALL_BUT_THE_SAME
+    return _has_own_word(one, other) or _has_own_word(other, one)
 
 
 def _has_own_word(one: Gist, other: Gist) -> bool:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 _DEEPEST_LEVEL = 10
+_STRUCTURE = frozenset({"properties", "items", "not", "allOf", "oneOf", "anyOf"})
 _DEFINITION = re.compile(r"#/(\$defs|definitions)/([^/]+)")
 
 
@@ -52,7 +53,7 @@ class _Walk:
         if isinstance(node, dict) and isinstance(reference := node.get("$ref"), str):
             node = None if reference in path else self._target(reference)
             path = (*path, reference)
-        if not isinstance(node, dict):
+        if not isinstance(node, dict) or _STRUCTURE.isdisjoint(node):
             return Cost(depth=level)
         self._spend(node)
         parts = [self._required(node, level, path)]

@@ -21,7 +21,12 @@ def stem(word: str) -> str:
 
 
 def stems_of(text: str) -> set[str]:
-    return set(map(stem, name_words(text)))
+    return set().union(*map(_stems_in_word, text.split()))
+
+
+@lru_cache(maxsize=50_000)
+def _stems_in_word(word: str) -> tuple[str, ...]:
+    return tuple(map(stem, name_words(word)))
 
 
 def _stems(words: str) -> frozenset[str]:
@@ -143,10 +148,12 @@ CUE = re.compile(r"\b(?=[a-y])(?:" + "|".join(f"(?P<{cue}>{source})" for cue, so
 DISCLOSURES: frozenset[Cue] = frozenset({"effect", "access", "limit", "failure", "boundary"})
 
 
+@lru_cache(maxsize=50_000)
 def says_nothing(word: str) -> bool:
     return word in GRAMMAR or stem(word) in GENERIC or stem(word) in PUFFERY
 
 
+@lru_cache(maxsize=1024)
 def action_in(text: str) -> Action | None:
     """The kind of the first verb in a name, which may follow a prefix such as the product's name."""
     words = sorted(name_words(text), key=lambda word: word.endswith("s"))  # in `calls_create`, `calls` is a noun
@@ -167,10 +174,11 @@ def opens_with_verb(sentence: str, name: str) -> bool:
     return is_listed or second in _ARTICLES or (is_named and ":" not in sentence[:40])
 
 
-def _from_first_meaningful(sentence: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def _from_first_meaningful(sentence: str) -> tuple[str, ...]:
     """Past any "This tool" or adverb."""
 
     def is_preamble(word: str) -> bool:
         return stem(word) not in ACTION_OF and (says_nothing(word) or word.endswith("ly"))
 
-    return list(dropwhile(is_preamble, name_words(sentence[:80])))
+    return tuple(dropwhile(is_preamble, name_words(sentence[:60])))

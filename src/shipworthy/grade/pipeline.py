@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from shipworthy.core.catalog import Catalog, Tool
-from shipworthy.core.secrets import mask_secrets
 from shipworthy.grade.confusion import confusions_among, gists_of
 from shipworthy.grade.cost import TangledSchemaError
+from shipworthy.grade.quoting import masked
 from shipworthy.grade.results import Estimate, ServerFacts, ServerGrade, ServerScore, ToolGrade, Unscored
 from shipworthy.grade.rubric import (
     DEFAULT_SPEC,
@@ -58,7 +58,7 @@ def grade_catalog(catalog: Catalog, judge: Judge, spec: Spec = DEFAULT_SPEC) -> 
     tools = tuple(
         _graded(subject, by_name.get(tool.name, _NO_DESCRIPTION), tool.name in shadowed)
         if isinstance(subject, Subject)
-        else ToolGrade(name=mask_secrets(tool.name), unscored=subject)
+        else ToolGrade(name=masked(tool.name), unscored=subject)
         for tool, subject in zip(catalog.tools, examined, strict=True)
     )
     unscored = _why_no_score(catalog, tools, coherence)
@@ -67,7 +67,7 @@ def grade_catalog(catalog: Catalog, judge: Judge, spec: Spec = DEFAULT_SPEC) -> 
         spec_version=spec,
         judge=judge.kind,
         model=judge.model,
-        server=ServerFacts(mask_secrets(catalog.name), len(tools)),
+        server=ServerFacts(masked(catalog.name), len(tools)),
         server_score=score,
         unscored=unscored,
         tools=tools,
@@ -83,7 +83,7 @@ def _examined(tools: Sequence[Tool]) -> Iterator[Subject | Unscored]:
             yield Unscored("unknown", "the name or description could not be worked out from source")
         elif not tool.name.strip():
             yield Unscored("malformed", "it has no name")
-        elif mask_secrets(tool.name) != tool.name:
+        elif masked(tool.name) != tool.name:
             yield Unscored("malformed", "its name holds a credential")
         elif tool.name in names:
             yield Unscored("malformed", "an earlier tool has the same name")

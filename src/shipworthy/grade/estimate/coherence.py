@@ -60,7 +60,7 @@ def _is_vague(gist: Gist) -> bool:
 def _disambiguation(gists: Sequence[Gist], confusions: Sequence[Confusion], claims: Sequence[Claim]) -> Justification:
     if len(gists) == 1:
         return Justification(5, f"{named(gists[0].name)} has no sibling to be mistaken for.")
-    pairs = [(pair.tool, pair.sibling) for pair in confusions if not pair.names_differ]
+    pairs = [(pair.tool, pair.sibling) for pair in confusions if pair.is_close]
     vague = [gist.name for gist in gists if _is_vague(gist)]
     blurred = {name for pair in pairs for name in pair}.union(vague)
     # The anchors give 4 to one or two confusable tools however few there are, and 3 to an overlap in purpose.
@@ -72,7 +72,7 @@ def _disambiguation(gists: Sequence[Gist], confusions: Sequence[Confusion], clai
     if not sentences and confusions:
         pair = named(confusions[0].tool, confusions[0].sibling)
         score = 4 if len(confusions) >= len(gists) / 4 else 5
-        return Justification(score, f"Some tools, such as {pair}, differ in little but their names.")
+        return Justification(score, f"Some tools, such as {pair}, overlap in what they are about.")
     return Justification(score, " ".join(sentences) or f"No two of the {len(gists):,} tools read alike.")
 
 

@@ -1,15 +1,18 @@
 """The fitted model: one line for each dimension. `scripts/fit_grade.py` writes its parameters."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import compress, product
 from operator import mul
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from shipworthy.grade.estimate.profile import FEATURES, Profile, features_of
+from shipworthy.grade.estimate.features import Features, features_of
+from shipworthy.grade.estimate.profile import Profile
 from shipworthy.grade.rubric import WEIGHTS
 
 PARAMETERS_FILE = Path(__file__).with_name("parameters.json")
@@ -17,7 +20,7 @@ PARAMETERS_FILE = Path(__file__).with_name("parameters.json")
 TextKind = Literal["short", "long", "unreadable"]
 
 _SHARES = [weight / 100 for weight in WEIGHTS.values()]
-_NEAR_A_HALF = 0.25
+_FURTHEST_ROUNDING = 0.68
 
 
 class Parameters(Struct, frozen=True):
@@ -32,15 +35,21 @@ class Parameters(Struct, frozen=True):
 
 class Model:
     def __init__(self, parameters: Parameters) -> None:
-        columns = zip(*(parameters.weights[name] for name in FEATURES), strict=True)
-        self._lines = list(zip(parameters.intercepts, columns, strict=True))
+        columns = zip(*(parameters.weights[name] for name in Features.__struct_fields__), strict=True)
+        # Most weights are zero, so each line keeps only the features that it uses.
+        self._lines = [
+            (base, [weight for weight in column if weight], column)
+            for base, column in zip(parameters.intercepts, columns, strict=True)
+        ]
+        self.expected = lru_cache(maxsize=16)(self._expected)  # scores, advice and doubt all start from it
         self.margins = parameters.margins
         self.vocabulary = frozenset(parameters.vocabulary.split())
 
-    def expected(self, profile: Profile) -> list[float]:
+    def _expected(self, profile: Profile) -> Sequence[float]:
         """Each dimension's score before rounding."""
-        features = features_of(profile)
-        return [min(5.0, max(1.0, base + sum(map(mul, weights, features)))) for base, weights in self._lines]
+        features = astuple(features_of(profile))
+        scores = [base + sum(map(mul, weights, compress(features, used))) for base, weights, used in self._lines]
+        return [1.0 if score < 1 else 5.0 if score > 5 else score for score in scores]
 
 
 @cache
@@ -53,13 +62,16 @@ def weighted(scores: Sequence[float]) -> float:
 
 
 def whole_scores(expected: Sequence[float]) -> dict[str, int]:
-    """Rounded to the nearest, except that scores near a half go whichever way keeps the composite true."""
-    scores = [int(score + 0.5) for score in expected]
-    gap = weighted(expected) - weighted(scores)
-    for index in sorted(range(len(scores)), key=lambda index: -abs(expected[index] - scores[index])):
-        lost = expected[index] - scores[index]
-        step = 1 if lost > 0 else -1
-        if abs(lost) >= _NEAR_A_HALF and abs(gap - step * _SHARES[index]) < abs(gap):
-            scores[index] += step
-            gap -= step * _SHARES[index]
-    return dict(zip(WEIGHTS, scores, strict=True))
+    """Rounded to the nearest, except that a score near a half goes whichever way keeps the composite truest."""
+    goal = round(100 * weighted(expected), 6)
+    # `min` keeps the first of equals, and the nearest roundings come first.
+    best = min(
+        product(*map(_roundings, expected)), key=lambda scores: abs(sum(map(mul, scores, WEIGHTS.values())) - goal)
+    )
+    return dict(zip(WEIGHTS, best, strict=True))
+
+
+def _roundings(score: float) -> tuple[int, ...]:
+    nearest = int(score + 0.5)
+    other = nearest + (1 if score > nearest else -1)
+    return (nearest, other) if abs(other - score) < _FURTHEST_ROUNDING else (nearest,)

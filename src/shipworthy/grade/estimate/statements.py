@@ -4,11 +4,12 @@ Everything that can earn points is counted in the first kind only, which is why 
 """
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from typing import Literal, NamedTuple, cast
 
 from shipworthy.core.catalog import Tool
 from shipworthy.grade.cost import listed, properties_of
+from shipworthy.grade.estimate.sentences import LONGEST, sentences_in
 from shipworthy.grade.lexicon import (
     ACTION_OF,
     CUE,
@@ -18,27 +19,20 @@ from shipworthy.grade.lexicon import (
     STOCK_PHRASE,
     Cue,
     opening_action,
-    says_nothing,
     stem,
     stems_of,
 )
+from shipworthy.grade.quoting import masked
 from shipworthy.grade.signals import object_in, text_in
 from shipworthy.text.language import is_english
 
-LONGEST = 12_000  # characters that are read; the rest counts as length alone
-
-_BREAK = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<!\b\d)(?<=[.!?]) +|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )"
-    r"|(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\n"
-    r"|(?<=; )|(?<=[\u3002\uff01\uff1f\uff1b])|(?<=:)\n|\n(?=\n|[-*#|\u2022]|\d{1,2}[.)] "
-    r"|[\w`*]{1,40}(?: ?\([^)\n]{0,60}\))?[:\uff1a]|[A-Z][a-z]+ )"
-)
-_CAPITALISED = re.compile(r"(?<=[^\s:,(-] )[A-Z][a-z]*(?=,? [a-z])")
 _LIST_MARK = re.compile(r"[-*|\u2022] |\d{1,2}[.)] ")
 _HEADING = re.compile(r"#+ .{0,40}|[^.]{0,40}[:\uff1a]\**")
 _TERM = re.compile(r"[A-Za-z0-9]+(?:_+[A-Za-z0-9]+)*")
-_NAMED = re.compile(r"[`'\"]([A-Za-z][\w.-]{2,60})(?:\(\))?[`'\"]|\b([a-z]\w*(?:[-_][a-zA-Z]\w*)+|[a-z]+[A-Z]\w+)")
-_DEFINED = re.compile(r"([A-Za-z_][\w-]{0,60})[`*'\"]{0,3}(?: ?\([^)]{0,60}\))?(?: ?[:=\uff1a]| [-\u2013\u2014] )")
+_NAMED = re.compile(r"[`'\"]([A-Za-z][\w.-]{2,60})(?:\(\))?[`'\"]|\b([a-z][a-z\d]*+(?:[-_]*+[a-zA-Z][a-z\d]*+)+)")
+_DEFINED = re.compile(
+    r"(?<![\w-])([A-Za-z_][\w-]{0,60}+)[`*'\"]{0,3}(?: ?\([^)]{0,60}\))?(?: ?[:=\uff1a]| [-\u2013\u2014] )"
+)
 _FOREIGN_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]{2,}")
 _CALLING = re.compile(
     r"\b(?:use|using|call|calling|see|from|via|after|before|than|unlike|tool|prefer|of|with|by)\b", re.I
@@ -47,6 +41,7 @@ _IDEOGRAPH = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
 _CONDITION = re.compile(r"\b(?:if|unless|no|not|all|must|any|each)\b", re.I)
 _QUOTED = re.compile(r"(?<!\w)[`'\"]([\w.:/-]{1,40})[`'\"]")
 _EMPTY = GENERIC | PUFFERY | GRAMMAR
+_WORDS_A_TERM = 2.5
 _LONGEST_ACRONYM = 5
 _STRANGE_BY_CHANCE = 5
 
@@ -56,6 +51,7 @@ Waste = Literal["puffery", "repeat"]
 class Statement(NamedTuple):
     text: str
     news: int  # words that neither the name, the schema nor an earlier sentence has
+    size: float  # its distinct words, as far as they are borne out by words that say something
     cues: frozenset[Cue]
     listed: bool
     words: Set[str]
@@ -82,16 +78,6 @@ def read_description(tool: Tool, siblings: Set[str], vocabulary: Set[str]) -> Re
     return _Reader(tool, siblings, vocabulary).read()
 
 
-def sentences_in(description: str) -> Iterator[str]:
-    text = "\n".join(" ".join(line.split()) for line in description[:LONGEST].strip().splitlines())
-    for piece in _BREAK.split(text):
-        # Authors leave out the full stop, so "a user This tool" is two sentences.
-        starts = [word.start() for word in _CAPITALISED.finditer(piece) if says_nothing(word[0].lower())]
-        for start, end in zip([0, *starts], [*starts, len(piece)], strict=True):
-            if sentence := " ".join(piece[start:end].split()):
-                yield sentence
-
-
 def is_described(parameter: object) -> bool:
     return isinstance(parameter, dict) and bool(text_in(parameter, "description").strip())
 
@@ -102,7 +88,9 @@ def _schema_text(tool: Tool) -> str:
         texts.append(name)
         if isinstance(parameter, dict):
             texts += [text_in(parameter, "description")[:LONGEST], *map(str, listed(parameter, "enum")[:100])]
-            texts += [str(parameter.get(keyword, ""))[:100] for keyword in ("type", "default", "minimum", "maximum")]
+            texts += [
+                str(parameter[key])[:100] for key in ("type", "default", "minimum", "maximum") if key in parameter
+            ]
     return " ".join(texts)
 
 
@@ -114,9 +102,9 @@ class _Reader:
         self._parameters = properties_of(tool.get("inputSchema"))
         self._name = stems_of(tool.name)
         self._schema = _schema_text(tool)
-        self._topic = (
-            self._name | stems_of(self._schema) | (set() if self._schema.isascii() else _foreign_words(self._schema))
-        )
+        self._topic = self._name | stems_of(self._schema)
+        if not self._schema.isascii():
+            self._topic |= _foreign_words(self._schema)
         self._said = set(self._name)  # the opening sentence may use the schema's words: it has to name the purpose
         self._stated = {hint for hint, value in object_in(tool, "annotations").items() if value is True}
         self._section: frozenset[Cue] = frozenset()
@@ -127,7 +115,7 @@ class _Reader:
         wasted: list[tuple[Waste, str]] = []
         earlier = set()
         puffery = strange = known = 0
-        for sentence in sentences_in(text_in(self._tool, "description")):
+        for sentence in sentences_in(masked(text_in(self._tool, "description"))):
             opening = not statements
             bare, stock = STOCK_PHRASE.subn(" ", sentence if opening else self._without_name(sentence))
             bare, cues, effects = self._without_cues(bare)
@@ -143,7 +131,7 @@ class _Reader:
                 self._said |= self._topic if opening else terms.words
                 self._stated |= facts
                 statements.append(statement)
-            elif waste := "repeat" if sentence in earlier and len(sentence) > 20 else _waste(statement, terms):
+            elif waste := _waste(statement, terms, is_copy=sentence in earlier):
                 wasted.append((waste, sentence))
             earlier.add(sentence)
             puffery, strange, known = puffery + terms.puffery, strange + terms.strange, known + len(terms.words)
@@ -208,8 +196,10 @@ class _Reader:
             self._section = frozenset()
         # A run of nonsense holds a few real words by chance.
         news = max(0, len(terms.words - self._said) - max(0, terms.strange - _STRANGE_BY_CHANCE))
+        is_suspect = terms.puffery or 2 * terms.strange > len(terms.words)
+        size = min(_distinct_words(sentence), len(terms.words) * (1 if is_suspect else _WORDS_A_TERM))
         other = self._other_tool(sentence)
-        return Statement(sentence, news, cues | inherited, is_listed, terms.words, defines, other)
+        return Statement(sentence, news, size, cues | inherited, is_listed, terms.words, defines, other)
 
     def _other_tool(self, sentence: str) -> str | None:
         """A sibling's name, or what is written like a tool's name where a tool is being recommended."""
@@ -224,11 +214,8 @@ class _Reader:
 
     def _facts(self, statement: Statement, terms: _Terms) -> set[str]:
         """What is worth saying once even in few words: another tool, or the meaning of an undescribed parameter."""
-        facts = (
-            {f"tool {statement.refers_to}"}
-            if statement.refers_to and statement.refers_to not in self._schema
-            else set()
-        )
+        other = statement.refers_to
+        facts = {f"tool {other}"} if other and other not in self._schema else set()
         for name in statement.defines:
             undescribed = not is_described(self._parameters[name])
             if undescribed and terms.words - self._name - stems_of(name):
@@ -249,6 +236,10 @@ class _Reader:
         return statement.news >= 2 and (marked or bool(statement.cues))
 
 
+def _distinct_words(sentence: str) -> int:
+    return len(set(sentence.lower().split()) if sentence.isascii() else _foreign_words(sentence))
+
+
 def _foreign_words(text: str) -> set[str]:
     return set(map(stem, _FOREIGN_WORD.findall(text.lower())))
 
@@ -258,14 +249,14 @@ def _is_like_a_name(name: str, *, quoted: bool) -> bool:
     return quoted or "-" not in name or stem(name.partition("-")[0]) in ACTION_OF
 
 
-def _waste(statement: Statement, terms: _Terms) -> Waste | None:
+def _waste(statement: Statement, terms: _Terms, *, is_copy: bool) -> Waste | None:
     """Why a sentence that earns nothing should go. None where it may only be beyond our vocabulary."""
     if statement.defines or _HEADING.fullmatch(statement.text) or statement.text.count(" ") < 3:
         return None
     if terms.puffery:
         return "puffery" if 2 * terms.puffery > max(statement.news, len(terms.words) - 2) else None
     may_add = statement.news or terms.strange or statement.listed or statement.cues - {"when", "returns"}
-    return None if may_add or _CONDITION.search(statement.text) else "repeat"
+    return "repeat" if is_copy or not (may_add or _CONDITION.search(statement.text)) else None
 
 
 def _effect_named(phrase: str) -> str:

@@ -1,6 +1,7 @@
 """The six dimensions of one tool, estimated."""
 
-from collections.abc import Set
+import re
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,10 +11,13 @@ from shipworthy.core.pointers import child
 from shipworthy.grade.estimate.model import Model, TextKind, whole_scores
 from shipworthy.grade.estimate.profile import Parameters, Profile, parameters_of, profile_of
 from shipworthy.grade.estimate.statements import Reading, read_description
-from shipworthy.grade.lexicon import CHANGING, action_in, opening_action
+from shipworthy.grade.lexicon import CHANGING, opening_action, stems_of
 from shipworthy.grade.rubric import BEHAVIOUR, WEIGHTS, Spec
 from shipworthy.grade.signals import gate_flag, object_in, text_in
 
+# Not `add`, `set` or `merge`, which a pure calculation is called as often.
+_CHANGES = stems_of("create update write edit modify delete remove destroy erase purge send upload save publish insert")
+_CHANGES_NOTHING = re.compile(r"read.only|preview|dry.run|simulat|\b(?:without|does not|doesn't|never|nothing)\b", re.I)
 _LONG = 300
 _RECOGNISABLE = 0.5
 # The rubric's worked example of a description that is only the name: no line fitted to real text reaches so low.
@@ -40,8 +44,8 @@ class Study(NamedTuple):
         """Marked read-only, yet both its name and its first word say that it changes something."""
         if object_in(self.tool, "annotations").get("readOnlyHint") is not True:
             return False
-        action = opening_action(self.reading.statements[0].text)
-        return action in CHANGING and action_in(self.tool.name) in CHANGING and "effect" not in self.profile.cues
+        changes = opening_action(self.reading.statements[0].text) in CHANGING and stems_of(self.tool.name) & _CHANGES
+        return bool(changes) and not _CHANGES_NOTHING.search(text_in(self.tool, "description"))
 
     @property
     def name_alone(self) -> bool:
@@ -82,7 +86,7 @@ def _bounds(tool: Tool, parameters: Parameters, profile: Profile) -> tuple[Profi
     return replace(profile, parameters=count), best
 
 
-def expected_scores(study: Study, model: Model) -> list[float]:
+def expected_scores(study: Study, model: Model) -> Sequence[float]:
     """Before rounding. An unknown part counts as half there: neither absent nor present."""
     scores = model.expected(study.profile)
     if study.best_case is not study.profile:

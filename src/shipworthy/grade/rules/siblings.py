@@ -12,8 +12,8 @@ from shipworthy.grade.quoting import named
 def confusable_tools(graded: Graded) -> Iterator[Hit]:
     """Two tools take the same action on the same subject, and neither says how it differs from the other.
 
-    Why: An agent may call one when it needs the other. In `check`, a pair whose names differ in meaning is
-    pedantic.
+    Why: An agent may call one when it needs the other. A pair whose names differ in meaning is pedantic, and
+    `check` shows only pairs that are all but the same.
 
     Fix: Say in each description when to use the other tool, or merge the two.
 
@@ -35,7 +35,7 @@ def confusable_tools(graded: Graded) -> Iterator[Hit]:
                 f"{named(pair.tool, pair.sibling)} read alike: both are about {named(*pair.shared_words)}.",
                 key=pair.sibling,
                 related=graded.related(pair.sibling, f"{named(pair.sibling)} is described here."),
-                pedantic=graded.beside_lint and pair.names_differ,
+                pedantic=not pair.is_close if graded.beside_lint else pair.names_differ,
             )
 
 

@@ -1,0 +1,27 @@
+"""Splits a description into sentences, list items and the lines of a docstring."""
+
+import re
+from collections.abc import Iterator
+
+from shipworthy.grade.lexicon import says_nothing
+
+LONGEST = 12_000  # characters that are read; the rest counts as length alone
+
+_BREAK = re.compile(
+    r"(?:(?<=[.!?:\u3002\uff01\uff1f\uff1b])|(?<=; )|(?=\n))(?:"  # rules out most places at once
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\b\d)(?<=[.!?]) +|(?<=[a-z]{2}\.)(?=[A-Z][a-z]+ )"
+    r"|(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\n"
+    r"|(?<=; )|(?<=[\u3002\uff01\uff1f\uff1b])|(?<=:)\n|\n(?=\n|[-*#|\u2022]|\d{1,2}[.)] "
+    r"|[\w`*]{1,40}(?: ?\([^)\n]{0,60}\))?[:\uff1a]|[A-Z][a-z]+ ))"
+)
+_CAPITALISED = re.compile(r"(?<=[^\s:,(-] )([A-Z][a-z]*)(?=,? (?:(an?|the) )?[a-z])")
+
+
+def sentences_in(description: str) -> Iterator[str]:
+    text = "\n".join(" ".join(line.split()) for line in description[:LONGEST].strip().splitlines())
+    for piece in _BREAK.split(text):
+        # Authors leave out the full stop, so "a user This tool" is two sentences.
+        starts = [word.start() for word in _CAPITALISED.finditer(piece) if word[2] or says_nothing(word[1].lower())]
+        for start, end in zip([0, *starts], [*starts, len(piece)], strict=True):
+            if sentence := " ".join(piece[start:end].split()):
+                yield sentence
