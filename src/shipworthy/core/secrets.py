@@ -25,6 +25,10 @@ _FORMATS = {
     "Hugging Face token": (("hf_",), r"hf_(?P<secret>[0-9A-Za-z]{34,64})\b"),
     "JSON Web Token": (("eyJ",), r"eyJ(?P<secret>[\w-]{8,2000}+\.eyJ[\w-]{8,8000}+\.[\w-]{16,2000}+)"),
     "bearer token": (("Bearer ", "bearer "), r"[Bb]earer (?P<secret>[\w.~+/-]{24,4000}+=*)"),
+    "password in a URL": (
+        ("//",),
+        r"//[\w.%-]{0,64}:(?![^@]{0,128}(?i:pass|pwd|secret))(?=[^@]{0,128}[A-Z])(?P<secret>[\w!%*+.~^&=-]{10,128})@",
+    ),
     "private key": (
         ("-----BEGIN ",),
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){0,20}+(?P<secret>[\w+/=]{40}(?:[\w+/=\s]|\\n){0,8000}+)",
