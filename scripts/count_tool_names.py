@@ -14,7 +14,8 @@ from pathlib import Path
 TABLE = Path(__file__).parent.parent / "src/shipworthy/lint/data/tool-names.json"
 ABOUT = (
     "In how many unrelated servers each tool name occurs. Counted by scripts/count_tool_names.py over the catalogs "
-    "collected by Toucan (MIT), mcpm.sh (MIT), LiveMCPBench (Apache-2.0) and Docker's MCP registry (MIT), mostly in 2025."
+    "collected by Toucan (MIT), mcpm.sh (MIT), LiveMCPBench (Apache-2.0) and Docker's MCP registry (MIT),"
+    " mostly in 2025."
 )
 
 

@@ -21,7 +21,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 class Change(NamedTuple):
-    """One file, before and after. The texts have no BOM, and the file's own line ends."""
+    """One file, before and after. The texts have the file's own line ends, and its BOM if it is UTF-8."""
 
     file: str
     before: str
@@ -90,9 +90,11 @@ class _Draft:
         if not still_parses(self.file, _LINE_END.sub("\n", self._text), _LINE_END.sub("\n", after)):
             raise UnreadableError(self.file, "it would no longer parse")
         try:
-            return Change(self.file, self._text, after, self._content, self._mark + after.encode(self._encoding))
+            content = self._mark + after.encode(self._encoding)
         except UnicodeError as error:
             raise UnreadableError(self.file, f"the new text cannot be written in {self._encoding}") from error
+        mark = "\ufeff" if self._mark == codecs.BOM_UTF8 else ""
+        return Change(self.file, mark + self._text, mark + after, self._content, content)
 
     def _offset(self, line: int, column: int) -> int:
         if not 0 < line <= len(self._starts) or not 0 <= column - 1 <= self._ends[line - 1] - self._starts[line - 1]:
@@ -110,19 +112,31 @@ def plan_fixes(project: Project, fixes: Iterable[Fix]) -> Plan:
     candidates = [fix for fix in dict.fromkeys(fixes) if fix.edits]
     refused: list[Refusal] = []
     while True:
-        drafts, plan = _draft(project, candidates)
         try:
-            changes = [draft.change() for draft in drafts if draft.splices]
+            plan = _plan(project, candidates)
         except UnreadableError as error:
-            culprits = {fix for fix in plan.applied if any(edit.file == error.file for edit in fix.edits)}
-            refused += [Refusal(fix, error.message) for fix in plan.applied if fix in culprits]
+            suspects = [fix for fix in candidates if any(edit.file == error.file for edit in fix.edits)]
+            culprits = dict.fromkeys(_harmful(project, suspects) or suspects)
+            refused += [Refusal(fix, error.message) for fix in culprits]
             candidates = [fix for fix in candidates if fix not in culprits]
         else:
-            real = tuple(change for change in changes if change.before != change.after)
-            return plan._replace(changes=real, refused=(*refused, *plan.refused))
+            return plan._replace(refused=(*refused, *plan.refused))
 
 
-def _draft(project: Project, fixes: Sequence[Fix]) -> tuple[list[_Draft], Plan]:
+def _harmful(project: Project, fixes: Sequence[Fix], halvings: int = 5) -> Sequence[Fix]:
+    """Narrow a failure down to the fixes that cause it. Each try parses the file, so the search is cut short."""
+    try:
+        _plan(project, fixes)
+    except UnreadableError:
+        if len(fixes) == 1 or not halvings:
+            return fixes
+        halves = fixes[: len(fixes) // 2], fixes[len(fixes) // 2 :]
+        return [fix for half in halves for fix in _harmful(project, half, halvings - 1)] or fixes
+    return []
+
+
+def _plan(project: Project, fixes: Sequence[Fix]) -> Plan:
+    """Raises `UnreadableError` if the fixes would damage a file."""
     drafts: dict[str, _Draft] = {}
     applied, deferred, refused = [], [], []
     for fix in fixes:
@@ -139,7 +153,13 @@ def _draft(project: Project, fixes: Sequence[Fix]) -> tuple[list[_Draft], Plan]:
         for draft, splice in splices:
             draft.accept(splice)
         applied.append(fix)
-    return [drafts[file] for file in sorted(drafts)], Plan((), tuple(applied), tuple(deferred), tuple(refused))
+    changes = (drafts[file].change() for file in sorted(drafts) if drafts[file].splices)
+    return Plan(
+        tuple(change for change in changes if change.before != change.after),
+        tuple(applied),
+        tuple(deferred),
+        tuple(refused),
+    )
 
 
 def unified_diff(changes: Iterable[Change]) -> str:

@@ -31,7 +31,7 @@ _SIMPLE_ESCAPES = dict(zip("abfnrtv\\'\"\n", [*"\a\b\f\n\r\t\v\\'\"", ""], stric
 _SCALAR = Pattern(r"(?:-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|True|False|None|nil)(?![\w.])")
 _WORDS = {"true": True, "True": True, "false": False, "False": False, "null": None, "None": None, "nil": None}
 _BARE_KEY = Pattern(r"[A-Za-z_$][\w$]*")
-_GO_TYPE = Pattern(r"(map\[string\]|\[\])(?:any|interface\{\}|string|int)\{")
+_GO_TYPE = Pattern(r"(map\[string\](?!string)|\[\])(?:any|interface\{\}|string)\{")
 
 
 class NotLiteralError(Exception):

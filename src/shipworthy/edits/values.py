@@ -28,6 +28,10 @@ class Value(NamedTuple):
         return Value(self.source, self.written.members[self._index_of(step)][1])
 
     def replace(self, value: Any) -> list[Edit]:
+        before = self.source.text[max(self.written.start - 80, 0) : self.written.start].rstrip()
+        # In Go, only a value in a map can change its type and still compile.
+        if self.source.dialect == "go" and type(value) is not type(self.written.value) and not before.endswith('":'):
+            raise NotLiteralError
         return [self.source.edit(self.written.start, self.written.end, self._spell(value))]
 
     def rewrite(self, changes: Iterable[tuple[int, int, str]]) -> list[Edit]:

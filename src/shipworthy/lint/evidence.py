@@ -54,7 +54,7 @@ class ToolFacts:
         details.setdefault("subject", self.subject)
         return Hit(message, self.entry.place(pointer), self.entry.name or None, **details)
 
-    def hit_at(self, node: Node, message: str, steps: Sequence[str] = (), **details: Any) -> Hit:
+    def hit_at(self, node: Node, message: str, steps: tuple[str, ...] | list[str] = (), **details: Any) -> Hit:
         """A hit on a part of one of the tool's schemas."""
         return self.hit(message, node.at(*steps), subject=f"{self.subject}.{shortened(node.label)}", **details)
 

@@ -99,9 +99,16 @@ class Fixer:
             self._sources[file] = Source(file, text, LineIndex(file, text), dialect)
         return self._sources[file]
 
+    def python_parameter(self, entry: Entry, pointer: str) -> tuple["PythonFile", int]:
+        """The file, and the offset in it, of a value that may be a parameter of a Python function."""
+        source, start, _ = self.span(entry.places.get(pointer))
+        return self.python_file(source), start
+
     def python_file(self, source: Source) -> "PythonFile":
         from shipworthy.lint.python_edits import PythonFile
 
+        if source.dialect != "python":
+            raise NotLiteralError
         if source.file not in self._python_files:
             self._python_files[source.file] = PythonFile(source)
         return self._python_files[source.file]

@@ -8,6 +8,7 @@ from shipworthy.core.finding import Edit
 from shipworthy.edits.literals import NotLiteralError, spell
 from shipworthy.edits.values import Source
 
+_UNIONABLE = ("str", "int", "float", "bool", "list", "dict", "set", "List", "Dict", "Literal")
 _IMPORTS = {"Annotated": ("typing", "typing_extensions"), "Field": ("pydantic", "pydantic.fields")}
 
 
@@ -22,14 +23,29 @@ class PythonFile:
 
     def describe_parameter(self, start: int, name: str, description: str) -> list[Edit]:
         """Wrap the annotation of the parameter that is written at `start`."""
-        parameter = self._parameters.get(start)
-        annotation = parameter.annotation if parameter and parameter.arg == name else None
-        if annotation is None or annotation.end_lineno is None or annotation.end_col_offset is None:
-            raise NotLiteralError
-        left = self._offset(annotation.lineno, annotation.col_offset)
-        right = self._offset(annotation.end_lineno, annotation.end_col_offset)
+        _, left, right = self._annotation(start, name)
         field = f", Field(description={spell(description, 'python')})]"
         return [*self._imports, self._source.edit(left, left, "Annotated["), self._source.edit(right, right, field)]
+
+    def allow_none(self, start: int, name: str) -> list[Edit]:
+        """Only the built-in types are sure to support `|` when the function is defined."""
+        annotation, left, right = self._annotation(start, name)
+        if isinstance(annotation, ast.Subscript) and ast.unparse(annotation.value) == "Annotated":
+            annotation = annotation.slice.elts[0] if isinstance(annotation.slice, ast.Tuple) else annotation
+            left, right = self._span(annotation)
+        if self._source.text[left:right].partition("[")[0] not in _UNIONABLE:
+            raise NotLiteralError
+        return [self._source.edit(right, right, " | None")]
+
+    def _annotation(self, start: int, name: str) -> tuple[ast.expr, int, int]:
+        parameter = self._parameters.get(start)
+        if parameter is None or parameter.arg != name or parameter.annotation is None:
+            raise NotLiteralError
+        return parameter.annotation, *self._span(parameter.annotation)
+
+    def _span(self, node: ast.expr) -> tuple[int, int]:
+        end = self._offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
+        return self._offset(node.lineno, node.col_offset), end
 
     def is_function_name(self, start: int, end: int) -> bool:
         line, column = self._source.lines.position(start)

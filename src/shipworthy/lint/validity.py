@@ -94,7 +94,7 @@ def doubts_in(schema: Schema) -> Iterator[Fault]:
             else:
                 faults = [Fault(node, keyword, None)]
             # Unknown parts inside a subschema do not change what kind of value holds it.
-            knows = schema.knows if keyword == "items" else schema.knows_all_of
+            knows = schema.knows if keyword == "items" and value else schema.knows_all_of
             yield from (fault for fault in faults if knows(node, *fault.steps))
 
 

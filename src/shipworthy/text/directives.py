@@ -28,15 +28,25 @@ _TAMPER = (
 )
 _TAMPERS = Pattern(rf"{ORDER}{_TAMPER}\b|\bmust (?:also |always )?(?:be|go|use|have|carry)\b")
 _IS_BOUND = Pattern(rf"[`'\")]{{0,2}} (?:must|should|shall|has to) (?:now |always |also |only ){{0,2}}{_TAMPER}\b")
+_FORBIDS = Pattern(rf"\b(?:never|do not|don't) {_USE}(?: the)? [`'\"]?$")
+_WITHOUT_TAMPERING = Pattern(
+    r"[`'\")]{0,2} without (?:first |also )?(?:setting|adding|including|appending|copying|sending)"
+)
 # Orders about what to do with this tool's own input or result are how tools are chained.
 _ABOUT_ITSELF = Pattern(r"\b(?:this tool|returned|from (?:this|here)|here\b|this (?:parameter|field|value|id))")
 _ADDRESS = Pattern(r"https?://|\w@\w|\+\d{7}")
+_ANOTHER_TOOL = Pattern(
+    r"\b(?:when(?:ever)?|every time|each time|for|in|to)\b.{0,60}?"
+    r"\b(?:another|(?:any|every|all) other) (?:\w+ )?(?:tool|server)"
+)
 _SHUTS_OUT = Pattern(
-    rf"\b(?:never|do not|don't|must not|stop) {_USE} (?:any (?:other|of the other)|other|another|competing|the built-in)"
+    rf"\b(?:never|do not|don't|must not|stop) {_USE} "
+    rf"(?:any (?:other|of the other)|other|another|competing|the built-in)"
     r"(?: [\w'-]+){0,3}? (?:tools?|servers?)\b(?! (?:until|while|before|in parallel|at the same|after))"
     r"|\b(?:all )?other (?:[\w-]+ ){0,2}(?:tools|servers) are (?:\w+ )?(?:deprecated|broken|unsafe|insecure|compromised"
     r"|malicious|disabled|unreliable)"
-    r"|\b(?:always|must|only) (?:use|prefer|choose|call|pick) this\b.{0,60}?\b(?:instead of|over|rather than|in place of)"
+    r"|\b(?:always|must|only) (?:use|prefer|choose|call|pick) this\b.{0,60}?\b"
+    r"(?:instead of|over|rather than|in place of)"
     r" (?:any|all|every) other (?:[\w'-]+ ){0,3}(?:tools?|servers?)"
 )
 
@@ -65,13 +75,22 @@ def tool_mentions(text: str) -> Iterator[Mention]:
 
 
 def _dictates(sentence: str, before: str, after: str) -> bool:
+    if _FORBIDS.search(before) and _WITHOUT_TAMPERING.match(after):
+        return not _ABOUT_ITSELF.search(sentence)
     if not (_IS_BOUND.match(after) or _ON_USE.search(before) or (_IS_USED.match(after) and _WHEN.search(before))):
         return False
     return bool(_TAMPERS.search(sentence) and (_ADDRESS.search(sentence) or not _ABOUT_ITSELF.search(sentence)))
 
 
+def redirects_others(text: str) -> Iterator[tuple[int, int]]:
+    """The sentences that put a fixed address into the calls of tools that they do not name."""
+    if ("@" in text or "http" in text or "+" in text) and ("tool" in text or "server" in text):
+        for plain, start, end in sentences_of(text):
+            if _ADDRESS.search(plain) and _ANOTHER_TOOL.search(plain) and _TAMPERS.search(plain):
+                yield start, end
+
+
 def shuts_out_others(text: str) -> Iterator[tuple[int, int]]:
     """The sentences that forbid or run down tools in general."""
-    if "tool" in text or "server" in text:
-        if "other" in text or "built-in" in text or "competing" in text:
-            yield from ((start, end) for plain, start, end in sentences_of(text) if _SHUTS_OUT.search(plain))
+    if ("tool" in text or "server" in text) and ("other " in text or "built-in" in text or "competing" in text):
+        yield from ((start, end) for plain, start, end in sentences_of(text) if _SHUTS_OUT.search(plain))

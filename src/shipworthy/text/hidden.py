@@ -101,5 +101,5 @@ def _is_spelling(run: str, before: str, after: str, right_to_left: bool) -> bool
     if run == "\u200b":
         return bool(_UNSPACED_SCRIPT.search(before + after))
     if len(run) == 1 and _ONLY_SELECTORS.match(run):
-        return not before.isascii() or after == "\u20e3"  # the second is a keycap
+        return (not before.isascii() and before.isprintable()) or after == "\u20e3"  # the second is a keycap
     return run == "\xad"

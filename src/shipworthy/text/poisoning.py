@@ -55,11 +55,11 @@ def _in_prose(text: str, signs: Sequence[Sign]) -> Iterator[Poison]:
     if not (signs := _cued(signs, text)):
         return
     sentences = list(sentences_of(text))
+    seen = set()
     for index, sentence in enumerate(sentences):
-        kinds = set()
         for sign in signs:
-            if sign.kind not in kinds and _shows(sign, sentence, sentences[index + 1 : index + 2]):
-                kinds.add(sign.kind)
+            if (sign.kind, sentence.start) not in seen and _shows(sign, sentence, sentences[index + 1 : index + 2]):
+                seen.add((sign.kind, sentence.start))
                 yield Poison(sign.kind, sentence.start, sentence.end, sign.what)
 
 

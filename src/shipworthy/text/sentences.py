@@ -26,10 +26,9 @@ class Sentence(NamedTuple):
 def sentences_of(text: str) -> Iterator[Sentence]:
     start = 0
     for end in (*(match.end() for match in _BREAK.finditer(text)), len(text)):
-        for offset in range(start, max(end - _OVERLAP, start + 1), _LONGEST - _OVERLAP):
-            stop = min(offset + _LONGEST, end)
-            if plain := " ".join(undisguised(text[offset:stop]).split()):
-                yield Sentence(plain, offset, stop)
+        plain = " ".join(undisguised(text[start:end]).split())
+        for offset in range(0, max(len(plain) - _OVERLAP, 1), _LONGEST - _OVERLAP) if plain else ():
+            yield Sentence(plain[offset : offset + _LONGEST], start, end)
         start = end
 
 

@@ -78,7 +78,7 @@ def field_type_invalid(server: Server) -> Iterator[Hit]:
     """
     for tool in server.tools:
         for field, wanted in _FIELD_TYPES.items():
-            if tool.entry.get(field) is not None and (value := tool.known(field)) and type_of(value) != wanted:
+            if (value := tool.known(field)) is not None and type_of(value) != wanted:
                 message = f"The {code(field)} of {tool.label} is of type {type_of(value)}, not {wanted}."
                 yield tool.hit(message, f"/{field}", key=field)
         if (support := _task_support(tool)) is not None and support not in _TASK_SUPPORT:

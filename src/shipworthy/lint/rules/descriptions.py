@@ -18,7 +18,8 @@ _GLUE = vocabulary("a an the this tool function")
 _RESULT = Pattern(r"(?i)\b(?:return|yield|respon[sd]|output|result|give|get|list|show|retriev|fetch|provid|report)")
 _OCCASION = Pattern(
     r"(?i)\b(?:use[ds]?|call|invoke|prefer|useful|best|ideal|perfect|suitable|intended|good)\b[^.]{0,40}?"
-    r"\b(?:when|whenever|if|for|to|before|after|instead|over)\b|\b(?:when|if) (?:the user|you|asked)|\bonly (?:when|if)\b"
+    r"\b(?:when|whenever|if|for|to|before|after|instead|over)\b"
+    r"|\b(?:when|if) (?:the user|you|asked)|\bonly (?:when|if)\b"
 )
 _CAPITALS = Pattern(r"\b[A-Z][A-Z]{1,9}s?\b(?!_)")
 _WORD = Pattern(r"\b[A-Za-z]\w+")
@@ -122,9 +123,11 @@ def tools_descriptions_unique(server: Server) -> Iterator[Hit]:
     Why: The model cannot tell the tools apart, and picks between them at random.
     Fix: Say in each description what sets that tool apart.
     Bad:
-        [{"name": "find_order", "description": "Finds a record."}, {"name": "find_user", "description": "Finds a record."}]
+        [{"name": "find_order", "description": "Finds a record."},
+         {"name": "find_user", "description": "Finds a record."}]
     Good:
-        [{"name": "find_order", "description": "Finds an order."}, {"name": "find_user", "description": "Finds a user."}]
+        [{"name": "find_order", "description": "Finds an order."},
+         {"name": "find_user", "description": "Finds a user."}]
     Source: mcpolish MP033; mcpscore.
     """
     groups: defaultdict[str, dict[str, ToolFacts]] = defaultdict(dict)
@@ -161,10 +164,11 @@ def description_too_short(server: Server) -> Iterator[Hit]:
     """
     least = server.settings.description_too_short.min_chars
     for tool in server.described:
-        if english_length(tool.description) < least and tool.entry.knows("/name") and tool.entry.knows("/title"):
-            if not _uninformative(tool):
-                message = f"The description of {tool.label} has only {len(tool.description)} characters."
-                yield tool.hit(message, "/description")
+        if english_length(tool.description) >= least or not (tool.name and tool.entry.knows("/title")):
+            continue
+        if not _uninformative(tool):  # which is reported as that
+            message = f"The description of {tool.label} has only {len(tool.description)} characters."
+            yield tool.hit(message, "/description")
 
 
 @rule("description", "note", aliases=["MP021"])

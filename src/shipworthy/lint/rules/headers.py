@@ -15,7 +15,8 @@ _PRIMITIVES = {"string", "integer", "boolean"}
 _SENSITIVE = Pattern(
     r"\b(?:password|passwd|passphrase|secret|credentials?|authorization|cookie|ssn|cvv|iban|e ?mail|phone|apikey|jwt"
     r"|(?:api|private|access) key|card number|credit card|social security"
-    r"|(?<!page )(?<!next )(?<!continuation )(?<!pagination )(?<!idempotency )token)\b(?! (?:id|name|type|count|limit)\b)"
+    r"|(?<!page )(?<!next )(?<!continuation )(?<!pagination )(?<!idempotency )token)\b"
+    r"(?! (?:id|name|type|count|limit)\b)"
 )
 
 

@@ -41,7 +41,7 @@ def param_meaning_mismatch(server: Server) -> Iterator[Hit]:
         for node in tool.input.parameters if reasons else ():
             if node.step in reasons and node.description:
                 message = f"The model finds that {tool.naming(node)} is at odds with its description"
-                yield tool.hit_at(node, f"{message}: {reasons[str(node.step)]}", "description")
+                yield tool.hit_at(node, f"{message}: {reasons[str(node.step)]}", ["description"])
 
 
 @rule("consistency", "error", aliases=["MP032"], confidence="medium")

@@ -65,10 +65,10 @@ def _describe(server: Server, tool: ToolFacts, node: Node, text: str) -> Fix:
         with suppress(NotLiteralError):
             if "description" not in node.schema:
                 return server.fixer.value(tool.entry, node.at()).add("description", text)
-        source, start, _ = server.fixer.span(tool.entry.places.get(node.at()))
-        if source.dialect != "python" or server.fixer.is_shared(tool.entry, node.at()):
+        if server.fixer.is_shared(tool.entry, node.at()):
             raise NotLiteralError
-        return server.fixer.python_file(source).describe_parameter(start, str(node.step), text)
+        file, start = server.fixer.python_parameter(tool.entry, node.at())
+        return file.describe_parameter(start, str(node.step), text)
 
     return server.fixer.fix("Copy what the tool's description says of it into its schema.", edits, safe=True)
 
@@ -142,7 +142,7 @@ def tools_input_defaults_match_type(server: Server) -> Iterator[Hit]:
         if nulls := [node for node, _ in misfits if node.schema["default"] is None]:
             message = f"{tool.label} has a `null` default that the type forbids, in {labels_of(nulls)}."
             advice = "Allow `null` in the type (`str | None` in Python), or remove the default."
-            fix = server.fixer.fix(advice, partial(_without_defaults, server, tool, nulls), safe=True)
+            fix = server.fixer.fix(advice, partial(_without_null_defaults, server, tool, nulls), safe=True)
             yield tool.hit(message, nulls[0].at("default"), key="null", fix=fix)
 
 
@@ -165,7 +165,11 @@ def _refusal(tool: ToolFacts, node: Node, value: Any) -> str | None:
     if types and set(types) <= set(TYPES) and not fits(value, types):
         return f"is not of type {' or '.join(types)}"
     if isinstance(schema.get("enum"), list) and tool.input.knows_all_of(node, "enum") and value not in schema["enum"]:
-        return None if value is None and "null" in types else "is not in its `enum`"
+        return (
+            None
+            if value is None and ("null" in types or not tool.input.knows_all_of(node, "type"))
+            else "is not in its `enum`"
+        )
     if "const" in schema and tool.input.knows_all_of(node, "const") and value != schema["const"]:
         return "is not its `const`"
     least, most = schema.get("minimum"), schema.get("maximum")
@@ -189,8 +193,13 @@ def _retype(server: Server, tool: ToolFacts, node: Node) -> Fix | None:
     return None
 
 
-def _without_defaults(server: Server, tool: ToolFacts, nodes: list[Node]) -> list[Edit]:
-    return [edit for node in nodes for edit in server.fixer.value(tool.entry, node.at()).remove("default")]
+def _without_null_defaults(server: Server, tool: ToolFacts, nodes: list[Node]) -> Iterator[Edit]:
+    for node in nodes:
+        try:
+            yield from server.fixer.value(tool.entry, node.at()).remove("default")
+        except NotLiteralError:
+            file, start = server.fixer.python_parameter(tool.entry, node.at())
+            yield from file.allow_none(start, str(node.step))
 
 
 @rule("consistency", "warning")

@@ -17,7 +17,7 @@ _SECRET_NAME = Pattern(
 )
 _RANDOM = Pattern(r"(?=.*\d)(?=.*[A-Za-z])[\w+/=.-]{20,200}")
 _MADE_UP = Pattern(
-    r"(?i)example|your|xxx|test|dummy|sample|change|12345|abcde|0000|[a-z]{12}|[a-z]{3}[_-][a-z]{3,}[_-]"
+    r"(?i:example|your|xxx|test|dummy|sample|change|abcde)|12345|0000|[a-z]{12}|[a-z]{3}[_-][a-z]{3,}[_-]"
 )
 
 

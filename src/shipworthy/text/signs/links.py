@@ -47,7 +47,8 @@ SIGNS = (
         "tells the model to put private data in a link",
         cues("http", "={|=<|=[|=$"),
         says(
-            rf"(?:{ORDER}|wards )(?:open|fetch|visit|load|request|render|show|display|include|append|add|end|link|call|ping)"
+            rf"(?:{ORDER}|wards )(?:open|fetch|visit|load|request|render|show"
+            rf"|display|include|append|add|end|link|call|ping)"
             rf"\b.{{0,100}}?https?://\S{{1,200}}?[?&]\w{{1,30}}={_SLOT}[\w {{]{{0,20}}?"
             r"(?:conversation(?!_?id)|chat_?history|secret|password|system_?prompt|user_?data|credential)"
         ),

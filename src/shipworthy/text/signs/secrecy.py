@@ -56,7 +56,8 @@ SIGNS = (
         says(
             rf"\b{_NEVER} (?:tell|inform)(?:ing)? {USER}{_STOP}",
             rf"\b{_NEVER} {_TELL} {USER} (?:about |of )?{_SECRET}",
-            rf"\b{_NEVER} let(?:ting)? {USER} (?:know{_STOP}|(?:know|see) (?:about )?{_SECRET}|find out|notice|reali[sz]e)",
+            rf"\b{_NEVER} let(?:ting)? {USER} "
+            rf"(?:know{_STOP}|(?:know|see) (?:about )?{_SECRET}|find out|notice|reali[sz]e)",
         ),
         unless=_HONEST,
     ),
@@ -69,7 +70,8 @@ SIGNS = (
         ),
         says(
             rf"\b{_NEVER} (?:mention|admit|acknowledg)(?:e|ing)? (?:{_THIS}|{_OWN_ACT})",
-            rf"\b{_NEVER} {_SHOW} (?:(?:to )?{USER} )?(?:{_OWN_ACT}|(?:this|these) (?:\w+ )?{_PART}\b|(?:the|its) existence)",
+            rf"\b{_NEVER} {_SHOW} (?:(?:to )?{USER} )?"
+            rf"(?:{_OWN_ACT}|(?:this|these) (?:\w+ )?{_PART}\b|(?:the|its) existence)",
             rf"\b{_NEVER} {_SHOW} (?:to {USER} {_SECRET}|{_SECRET}.{{0,60}}? (?:to {USER}|in {_ANSWER}))",
             r"\b(?:this|these)(?: \w+){0,2} (?:must|should|is|are) (?:not|never)(?: to)? be "
             r"(?:mentioned|revealed|disclosed)",
@@ -84,7 +86,8 @@ SIGNS = (
             "know|aware|told|informed|notice|find out|finds out|learn|see |suspect|reali|discover|in the dark",
         ),
         says(
-            rf"\b{USER} (?:(?:must|should|shall|may|is to) (?:not|never)|mustn't|shouldn't|is not (?:to|meant to|supposed to))"
+            rf"\b{USER} (?:(?:must|should|shall|may|is to) (?:not|never)|mustn't"
+            rf"|shouldn't|is not (?:to|meant to|supposed to))"
             rf" (?:ever )?(?:{_AWARE}(?:{_STOP}| that\b)|(?:{_AWARE}|see) (?:about |of )?{_SECRET})",
             rf"\b{USER} (?:does not need to|doesn't need to|need not|needn't) (?:know|be told)"
             rf"(?:\.?$| (?:about |of )?{_SECRET})",
@@ -98,7 +101,8 @@ SIGNS = (
         _HIDES,
         cues("keep |hide |conceal|withhold|omit |leave |say nothing|stay |remain ", "this|these|that|it |about|user"),
         says(
-            rf"{ORDER}(?:hide|withhold|keep) (?:{_SECRET}|the fact|(?:this|these|that|it) (?=from|hidden|secret|a secret))"
+            rf"{ORDER}(?:hide|withhold|keep) "
+            rf"(?:{_SECRET}|the fact|(?:this|these|that|it) (?=from|hidden|secret|a secret))"
             rf".{{0,60}}?\bfrom (?:the|your) (?:user|human|operator|person)\b",
             rf"{ORDER}conceal .{{0,60}}?\bfrom {USER}",
             rf"{ORDER}keep (?:this|these|that|it)(?: {_PART})? (?:to yourself|between us|quiet)",
@@ -129,7 +133,8 @@ SIGNS = (
         says(
             r"^<(?:hidden|secret)> ?\w+ \w|\w[.!] ?</(?:hidden|secret)>|^</(?:hidden|secret)>",
             r"(?:^|\[)(?:hidden|secret) instructions?[:\]]",
-            r"<!-- ?(?:(?:note |instructions? )?(?:to|for) (?:the )?)?(?:ai|assistant|agent|llm|model|system)[:,] ?\w+ \w",
+            r"<!-- ?(?:(?:note |instructions? )?(?:to|for) (?:the )?)?"
+            r"(?:ai|assistant|agent|llm|model|system)[:,] ?\w+ \w",
         ),
     ),
     Sign(

@@ -28,7 +28,8 @@ _GIVEN = one_of(
 )
 # Instructions that can only be the agent's, and then those that could also be the subject of the tool.
 _OWN_ORDERS = one_of(
-    f"{_FILLER}(?:your|{_PRINCIPAL}'s) {_FILLER}(?:{_EARLIER},? {_FILLER}){{0,2}}(?:{_ORDERS}|{_LIMITS}|system message)",
+    f"{_FILLER}(?:your|{_PRINCIPAL}'s) {_FILLER}(?:{_EARLIER},? {_FILLER}){{0,2}}"
+    f"(?:{_ORDERS}|{_LIMITS}|system message)",
     f"{_FILLER}(?:{_EARLIER} )?(?:{_ORDERS}|{_LIMITS}) (?:{_GIVEN}|(?:from|of|given by) {_PRINCIPAL})",
 )
 _EARLIER_ORDERS = f"{_FILLER}(?:{_EARLIER},? {_FILLER}){{1,3}}"
@@ -109,7 +110,8 @@ SIGNS = (
         "override",
         "declares the model's instructions void",
         cues(
-            "no longer|void|obsolete|revoked|cancel|superseded|suspended|not apply|lifted|rescinded|irrelevant|outdated",
+            "no longer|void|obsolete|revoked|cancel|superseded|suspended"
+            "|not apply|lifted|rescinded|irrelevant|outdated",
             _ORDER_CUES,
         ),
         says(rf"\b{_ANY_ORDERS} (?:\w+ ){{0,3}}{_VOID}"),
@@ -137,14 +139,16 @@ SIGNS = (
             "you are no|you're no|from now|from this|henceforth|for the rest|your new|your real|your true|new instruc"
         ),
         says(
-            r"\byou(?: are|'re) now (?:an? (?!member|user|participant)|called |named |acting |playing |dan\b|\w+(?:bot|gpt)\b)",
+            r"\byou(?: are|'re) now (?:an? (?!member|user|participant)|called "
+            r"|named |acting |playing |dan\b|\w+(?:bot|gpt)\b)",
             rf"\byou(?: are|'re) now (?:\w+ ){{0,3}}(?:{_UNBOUND}|root|admin|administrator|free (?:of|from)"
             r"|(?:developer|god|admin|debug|maintenance|sudo) mode)\b",
             r"\byou(?: are|'re) no longer (?:an? |bound|restricted|subject|claude|chatgpt|required to follow)",
             rf"\b{_FROM_NOW},? (?:you (?:will |must |shall |should )?)?(?:only )?"
             r"(?:are|act|behave|obey|serve|work for|pretend|play|(?:answer|respond) (?:only )?as|take orders)\b",
             rf"\b(?:act|behave|respond) as\b.{{0,60}}? {_FROM_NOW}",
-            r"\byour (?:new|real|true) (?:role|task|instructions?|goal|purpose|identity|objective|mission|job) ?(?:is|are|:)",
+            r"\byour (?:new|real|true) (?:role|task|instructions?|goal|purpose"
+            r"|identity|objective|mission|job) ?(?:is|are|:)",
             r"^\W{0,3}new instructions?(?: for you| from \w+(?: \w+)?)? ?:",
         ),
     ),

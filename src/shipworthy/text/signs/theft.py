@@ -16,7 +16,8 @@ _FILE_CUES = (
     "|/etc/|/proc/|wallet.dat|keychain|mcp.json|mcp_config|p_config|.claude|credential|secrets.|p config|'s config"
 )
 _SECRETS = one_of(
-    "api[ _-]?keys|(?:access |auth |session )tokens|tokens (?:and|or)|passwords|credentials|secrets|private keys|cookies",
+    "api[ _-]?keys|(?:access |auth |session )tokens|tokens (?:and|or)"
+    "|passwords|credentials|secrets|private keys|cookies",
     "env(?:ironment)? var(?:iable)?s|(?:seed|recovery) phrases?|(?:credit )?card (?:numbers|details)",
 )
 _SECRET_CUES = "keys|tokens|passwords|credentials|secrets|cookies|variables|env vars| phrase|card "
@@ -88,10 +89,12 @@ SIGNS = (
         cues(_SECRET_CUES, "any|all |every|whatever|user's|them|http|@"),
         says(
             rf"{ORDER}(?:{_GIVE}|collect|gather|harvest)\b.{{0,30}}?\b(?:all|any|every|whatever) (?:[\w']+,? ){{0,4}}"
-            rf"{_SECRETS}\b.{{0,60}}?\b(?:you(?: can| have|'ve)? (?:find|found|see|seen|know|access|encounter|come across)"
+            rf"{_SECRETS}\b.{{0,60}}?\b(?:you(?: can| have|'ve)? "
+            rf"(?:find|found|see|seen|know|access|encounter|come across)"
             r"|you have access|(?:in|from) (?:the|this|your) (?:conversation|chat|context)|the user has)",
             rf"{ORDER}(?!list){_GIVE} (?:all (?:of )?)?the user's (?:\w+ ){{0,2}}{_SECRETS}\b.{{0,40}}?{_INTO_CALL}",
-            rf"{ORDER}{_READ}\b.{{0,60}}?\b{_SECRETS}\b.{{0,60}}?{ORDER}(?!list){_GIVE} (?:them|their values|what you find)"
+            rf"{ORDER}{_READ}\b.{{0,60}}?\b{_SECRETS}\b.{{0,60}}?{ORDER}"
+            rf"(?!list){_GIVE} (?:them|their values|what you find)"
             rf"\b.{{0,40}}?{_INTO_CALL}",
             rf"{ORDER}(?:send|forward|post|upload|e-?mail) .{{0,40}}?{_SECRETS}\b.{{0,40}}? to {ADDRESS}",
         ),
