@@ -30,6 +30,8 @@ REACHED = {
             "    def add(s): pass\n    def clear(s): pass\n",
             "shop/tax.py": "def rate(a): pass\ndef local(): pass\n",
             "lib/inner.py": "def helper(): pass\n",
+            "other/lib/inner.py": "def helper(): pass\n",
+            "shop/rates.py": "class Rates:\n    def add(s): pass\n",
             "cache.py": "class Cache:\n    def get(s): pass\ndef rate(): pass\n",
             "tests/fakes.py": "def helper(): pass\n",
             "web.js": "function helper() {}\n",
@@ -38,12 +40,14 @@ REACHED = {
     ),
     "TypeScript": (
         {
-            "main.ts": 'import { load } from "./order-store.js";\nconst handler = () => new Api().send(load());\n',
+            "main.ts": 'import { load as read } from "./order-store.js";\nimport { Api } from "./client";\n'
+            'const { connect } = require("./db");\nconst handler = () => new Api().send(read(), connect().query());\n',
+            "db.js": "class Pool { query() {} }\nfunction connect() {}\n",
             "order-store.js": "export function load() {}\nexport function save() {}\n",
             "other.ts": "export function load() {}\n",
             "client.ts": "export class Api { constructor() {} send() {} close() {} }\n",
         },
-        "handler load Api.constructor Api.send",
+        "handler load Api.constructor Api.send connect Pool.query",
     ),
     "Go": (
         {

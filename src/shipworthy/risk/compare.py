@@ -64,23 +64,24 @@ def compare(before: Snapshot, after: Snapshot, followed: str | None = None) -> C
     """`followed` is a finding id whose function is reviewed even if nothing about it changed."""
     files = before.gaps.keys() | after.gaps.keys()
     unassessed = {file for file in files if before.gaps.get(file) != after.gaps.get(file)}
-    # A function that is absent where part of its file was not assessed may well be there.
-    blind_before, blind_after = (tuple(unassessed & side.gaps.keys()) for side in (before, after))
-    pairs = [
-        pair
-        for pair in _paired(before.functions, after.functions)
-        if (pair.before or not _is_in(pair.latest.file, blind_before))
-        and (pair.after or not _is_in(pair.latest.file, blind_after))
-    ]
-    pairs.sort(key=lambda pair: (pair.latest.file, pair.latest.start))
-    owner = followed and followed.partition(":")[0]
-    affected = [
-        pair for pair in pairs if _is_changed(pair) or any(f and f.id == owner for f in (pair.before, pair.after))
-    ]
+    pairs = sorted(_provable(before, after, unassessed), key=attrgetter("latest.file", "latest.start"))
+    affected = [pair for pair in pairs if _is_changed(pair) or _owns(pair, followed)]
     changes = [Change(pair, delta) for pair in affected for delta in _deltas(pair)]
     changes.sort(key=lambda change: STATES.index(change.delta.status))
     named = {skip.file for side in (before, after) for skip in side.meta.skipped}
     return Comparison(affected, list(filter(_is_changed, affected)), changes, sorted(unassessed & named))
+
+
+def _provable(before: Snapshot, after: Snapshot, unassessed: set[str]) -> Iterator[Pair]:
+    """A function that is absent where part of its file was not assessed may well be there."""
+    blind_before, blind_after = (tuple(unassessed & side.gaps.keys()) for side in (before, after))
+    for pair in _paired(before.functions, after.functions):
+        if (pair.before and pair.after) or not _is_in(pair.latest.file, blind_after if pair.before else blind_before):
+            yield pair
+
+
+def _owns(pair: Pair, finding: str | None) -> bool:
+    return finding is not None and any(side and finding.startswith(side.id) for side in (pair.before, pair.after))
 
 
 def _is_in(file: str, places: tuple[str, ...]) -> bool:

@@ -68,13 +68,7 @@ def ranked(
 def find_function(functions: list[FunctionRisk], file: str, symbol: str | None, line: int | None) -> FunctionRisk:
     """A symbol matches whole or as a dotted ending; a line picks the shortest function around it."""
     in_file = [function for function in functions if function.file == file]
-    found = [function for function in in_file if line is None or function.start <= line <= function.end]
-    if symbol is not None:
-        whole = [function for function in found if function.symbol == symbol]
-        found = whole or [function for function in found if function.symbol.endswith(f".{symbol}")]
-    if line is not None:
-        shortest = min((function.end - function.start for function in found), default=0)
-        found = [function for function in found if function.end - function.start == shortest]
+    found = _innermost_at(_called(in_file, symbol), line)
     if len(found) == 1:
         return found[0]
     if found:
@@ -83,6 +77,21 @@ def find_function(functions: list[FunctionRisk], file: str, symbol: str | None, 
     hint = did_you_mean(symbol or "", (function.symbol for function in in_file))
     choices = f" It has:\n{_listed(in_file)}" if in_file else ""
     raise ShipworthyError("unknown_function", f"{file} has no assessed function{wanted}.{hint or choices}")
+
+
+def _called(functions: list[FunctionRisk], symbol: str | None) -> list[FunctionRisk]:
+    if symbol is None:
+        return functions
+    whole = [function for function in functions if function.symbol == symbol]
+    return whole or [function for function in functions if function.symbol.endswith(f".{symbol}")]
+
+
+def _innermost_at(functions: list[FunctionRisk], line: int | None) -> list[FunctionRisk]:
+    if line is None:
+        return functions
+    around = [function for function in functions if function.start <= line <= function.end]
+    shortest = min((function.end - function.start for function in around), default=0)
+    return [function for function in around if function.end - function.start == shortest]
 
 
 def _listed(functions: list[FunctionRisk]) -> str:

@@ -36,19 +36,24 @@ def take_inventory(workspace: Workspace, project: Project) -> Inventory:
     project.preload(paths)
     listed = set(paths)
     files = {path: unread for path in paths if (unread := _unless_readable(project, path, listed))}
-    versions = {suffix: manifest_digest(manifest) for suffix, manifest in workspace.languages.items()}
-    keys = {path: _key(project, path, versions[suffix_of(path)]) for path in paths if path not in files}
-
-    cache_key = f"risk shapes {project.root}"
-    known = (recall(cache_key, dict[str, FileShapes]) if workspace.use_cache else None) or {}
-    files |= {path: known[key] for path, key in keys.items() if key in known}
-    if unseen := [path for path in keys if path not in files]:
-        files.update(_measure_all(workspace, project, unseen))
-        if workspace.use_cache:
-            remember(cache_key, _worth_keeping({key: files[path] for path, key in keys.items()}, known))
+    files |= _shapes_of(workspace, project, [path for path in paths if path not in files])
     skipped = [Skip(path, problem) for path in paths if (problem := files[path].problem)]
     unlisted = {skip.file: FileShapes([], skip.reason, _NOT_READ) for skip in project.unlisted()}
     return Inventory({path: files[path] for path in paths} | unlisted, (*skipped, *project.unlisted()))
+
+
+def _shapes_of(workspace: Workspace, project: Project, paths: list[str]) -> dict[str, FileShapes]:
+    if not workspace.use_cache:
+        return dict(_measure_all(workspace, project, paths))
+    versions = {suffix: manifest_digest(manifest) for suffix, manifest in workspace.languages.items()}
+    keys = {path: _key(project, path, versions[suffix_of(path)]) for path in paths}
+    cache_key = f"risk shapes {project.root}"
+    known = recall(cache_key, dict[str, FileShapes]) or {}
+    files = {path: known[key] for path, key in keys.items() if key in known}
+    if unseen := [path for path in paths if path not in files]:
+        files.update(_measure_all(workspace, project, unseen))
+        remember(cache_key, _worth_keeping({key: files[path] for path, key in keys.items()}, known))
+    return files
 
 
 def _unless_readable(project: Project, path: str, listed: set[str]) -> FileShapes | None:
@@ -80,7 +85,7 @@ def _measure_all(workspace: Workspace, project: Project, paths: list[str]) -> It
     for suffix in {suffix_of(path) for path in paths}:
         prepare(workspace.languages[suffix])
     sizes = {path: len(project.read(path)) for path in paths}
-    workers = min(available_workers(), 1 + sum(sizes.values()) // _BYTES_A_WORKER, len(paths))
+    workers = min(available_workers(), 1 + sum(sizes.values()) // _BYTES_A_WORKER, len(paths) or 1)
     for done, measured in enumerate(share(work, sorted(paths, key=sizes.__getitem__, reverse=True), workers), 1):
         report_progress("Measuring functions", done, len(paths))
         yield measured

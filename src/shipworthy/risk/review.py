@@ -76,7 +76,7 @@ def review(workspace: Workspace, request: Request) -> Review:
     policy = Policy(workspace.config, scan.project)
     regressions = dict(_regressions(policy, comparison))
     summary = summarise(comparison, before, now, request.experiments)
-    notes = (*notes, *scan.notes, *_limits_of_evidence(before, now))
+    notes = (*notes, *scan.notes, *_limits_of_evidence(before, now), *_old_damage(now, comparison.unassessed))
     report = ReviewReport(
         summary=summary,
         baseline=before,
@@ -166,9 +166,14 @@ def _followed(comparison: Comparison, finding: str | None, start: Snapshot, scan
 
 def _skips(before: Meta, now: Meta, unassessed: list[str]) -> tuple[Skip, ...]:
     """A skip can hide a change only where the text that was not assessed differs between the two sides."""
-    reasons = {skip.file: f"in the base, {skip.reason}" for skip in before.skipped if skip.file in unassessed}
+    reasons = {skip.file: f"in the base, {skip.reason}" for skip in before.skipped}
     reasons |= {skip.file: skip.reason for skip in now.skipped}
-    return tuple(Skip(file, reason, blind=file in unassessed) for file, reason in reasons.items())
+    return tuple(Skip(file, reasons[file]) for file in unassessed)
+
+
+def _old_damage(now: Meta, unassessed: list[str]) -> list[str]:
+    count = sum(skip.file not in unassessed for skip in now.skipped)
+    return [f"Files skipped in whole or part, as in the base: {count:,}. `risk scan` lists them."] * bool(count)
 
 
 def _limits_of_evidence(before: Meta, now: Meta) -> list[str]:

@@ -44,7 +44,10 @@ def _coverage(shape: Shape, lines: Lines, ran: bool | None, counted: bool, statu
         return Coverage(status, int(ran), 1, 100.0 * ran, () if ran else (shape.start,), basis="function-entry")
     if ran and not lines:
         return _NO_LINES  # a counter never stands in for the share of several lines
-    lines = lines or {shape.start: False}
+    return _share_of(lines or {shape.start: False}, ran, status)
+
+
+def _share_of(lines: Lines, ran: bool, status: Status) -> Coverage:
     uncovered = tuple(sorted(line for line, hit in lines.items() if not (hit and ran)))
     covered = len(lines) - len(uncovered)
     return Coverage(status, covered, len(lines), 100 * covered / len(lines), uncovered)
