@@ -1,0 +1,56 @@
+"""How MCP code shows in each language's text. This much is known without loading a parser or the evaluator."""
+
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    name: str  # of its package here, whose module `sdk` defines `Models`
+    suffixes: tuple[str, ...]
+    manifests: tuple[str, ...]  # the files that mark the root of a package
+    sdk: str  # what a file that uses an SDK mentions
+    creates: str  # in such a file, what may create a server
+    defines: str  # in such a file, what makes a tool object
+    declares: str  # anywhere, what may add tools to a server
+    registers: str  # what surely does, if its receiver is a server: evaluation must reach each one
+    starts: str  # what an entry point does
+
+
+LANGUAGES = (
+    Language(
+        "python",
+        (".py",),
+        ("pyproject.toml", "setup.py", "requirements.txt"),
+        sdk=r"(?:from|import)[ \t]+(?:mcp|fastmcp|mcp_types|fastapi_mcp)\b",
+        creates=r"\b(?:FastMCP|MCPServer|FastApiMCP|create_proxy)\b|\bServer(?:[(\[),]| as )|\.mount\(",
+        defines=r"\bTool\(|@tool\b",
+        declares=r"\.(?:tool|add_tool|import_server|add_provider)\(|\.tool\b(?![.,\]=])|\.list_tools\(\)[(\n]",
+        registers=r"\.(?:tool|add_tool)\(",
+        starts=r"__main__|\.run\w*\(",
+    ),
+    Language(
+        "javascript",
+        (".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx"),
+        ("package.json", "deno.json"),
+        sdk=r"@modelcontextprotocol/"
+        r"|[\"'/](?:fastmcp|mcp-handler|mcp-adapter|mcp-framework|mcp-nest|xmcp)[\"']"
+        r"|assertCapabilityForMethod",
+        creates=r"\b(?:new|extends) [\w$.]*?(?:Mcp|MCP)?Server\b|\b(?:FastMCP|McpServer|Server) as \w"
+        r"|\b(?:new|extends) [\w$.]*?FastMCP\b",
+        defines=r"\binputSchema:",
+        declares=r"\.(?:registerTool|registerToolTask|tool|addTools?|setRequestHandler)\b(?= ?[(<.])"
+        r"|registerAppTool\(",
+        registers=r"\.(?:registerTool|tool|addTools?)\(",
+        starts=r"\.(?:connect|start|listen|run)\(",
+    ),
+    Language(
+        "go",
+        (".go",),
+        ("go.mod",),
+        sdk=r"mark3labs/mcp-go|modelcontextprotocol/go-sdk",
+        creates=r"\.New(?:MCP)?Server\(",
+        defines=r"\.NewTool(?:WithRawSchema)?\(|\.Tool\{",
+        declares=r"\.(?:AddTools?|SetTools)\b",
+        registers=r"\.(?:AddTools?|SetTools)\(",
+        starts=r"(?m)^func main\(",
+    ),
+)

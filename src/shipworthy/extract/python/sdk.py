@@ -1,0 +1,313 @@
+"""Models of the official Python SDK (1 and 2, high and low level) and of fastmcp."""
+
+import re
+from functools import cached_property, partial
+
+from shipworthy.extract.models import SdkModels, servers_among
+from shipworthy.extract.python.functions import Flavour, declaration_of, definition_of, hints_of
+from shipworthy.extract.python.schemas import SchemaWriter, Style
+from shipworthy.extract.server import Mount, Registration, Server, about, pick
+from shipworthy.resolve import classes
+from shipworthy.resolve.containers import deep_copy, record_of
+from shipworthy.resolve.machine import Machine
+from shipworthy.resolve.operators import concatenate, truth
+from shipworthy.resolve.python.dialect import PYTHON
+from shipworthy.resolve.values import (
+    ABSENT,
+    UNKNOWN,
+    Builtin,
+    Call,
+    Class,
+    Function,
+    Member,
+    Native,
+    Record,
+    Unknown,
+    Value,
+    is_nothing,
+    plain,
+)
+
+_NEWEST_FASTMCP = (4, 999)
+_TOOL_KEYS = {
+    key: key for key in ("name", "title", "description", "inputSchema", "outputSchema", "annotations", "_meta")
+}
+_TOOL_KEYS |= {
+    "input_schema": "inputSchema",
+    "parameters": "inputSchema",
+    "output_schema": "outputSchema",
+    "meta": "_meta",
+}
+_LISTINGS = ("list_tools", "_list_tools", "_list_tools_mcp", "_mcp_list_tools")
+_FREE_STANDING = "__fastmcp__"
+
+
+def _options(call: Call, **positional: Value) -> Record:
+    given = {key: value for key, value in positional.items() if value is not ABSENT and value is not UNKNOWN}
+    return Record(given | call.kwargs, call.origin, open=call.more or UNKNOWN in positional.values())
+
+
+def _listed_tool(machine: Machine, tool: Value) -> Record:
+    definition = pick(machine, tool, _TOOL_KEYS)
+    definition.fields["annotations"] = hints_of(machine, definition.get("annotations"))
+    return definition
+
+
+def _decorator(call: Call, apply: "partial[Value]") -> Value:
+    """`@tool`, `@tool("name")`, `@tool(name=...)` or `tool(function, ...)`."""
+    first = plain(call.arg(0, "name_or_fn")) if call.args or "name_or_fn" in call.kwargs else ABSENT
+    is_direct = isinstance(first, Function) or (isinstance(first, Unknown) and "name" in call.kwargs)
+    if is_direct:
+        return apply(call, first, _options(call))
+    options = Record(({} if is_nothing(first) else {"name": first}) | call.kwargs, call.origin, open=call.more)
+    return Builtin(lambda applied: apply(applied, applied.arg(0), options))
+
+
+class _Model(Native):
+    """The methods of an SDK's pydantic object, whose unset fields are None."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    def member(self, machine: Machine, name: str) -> Value:
+        if name in ("model_copy", "model_dump", "copy", "to_mcp_tool"):
+            return Builtin(partial(_copied, self._record, name))
+        return UNKNOWN if self._record.open else None
+
+
+def _model(call: Call) -> Record:
+    record = Record(dict(call.kwargs), call.origin, open=call.more)
+    record.native = _Model(record)
+    return record
+
+
+def _copied(record: Record, method: str, call: Call) -> Record:
+    made: Record = deep_copy(call.machine, record)
+    made.fields |= record_of(call.machine, call.arg(None, "update")).fields
+    made.mapping = method == "model_dump"
+    return made
+
+
+def _serve_listing(server: Server, call: Call) -> Value:
+    """The decorator `list_tools()`."""
+
+    def serve(applied: Call) -> Value:
+        server.list_with(applied, applied.arg(0), partial(_listed_tool, call.machine))
+        return applied.arg(0)
+
+    return Builtin(serve)
+
+
+class LowLevelServer(Server):
+    sdk = "mcp (low level)"
+
+    def on_list_tools(self, call: Call) -> Value:
+        return _serve_listing(self, call)
+
+    def on_call_tool(self, call: Call) -> Value:
+        def serve(applied: Call) -> Value:
+            self.dispatcher = applied.arg(0)
+            return self.dispatcher
+
+        return Builtin(serve)
+
+    def on_add_request_handler(self, call: Call) -> None:
+        if call.arg(0) == "tools/list":
+            self.list_with(call, call.args[-1], partial(_listed_tool, call.machine))
+
+    def member(self, machine: Machine, name: str) -> Value:
+        return self if name == "request_handlers" else super().member(machine, name)
+
+
+class FunctionServer(Server):
+    """`FastMCP` or `MCPServer`."""
+
+    flavour = Flavour()
+
+    def member(self, machine: Machine, name: str) -> Value:
+        if name in ("_tool_manager", "local_provider", "_local_provider"):
+            return self
+        if name in ("_mcp_server", "_lowlevel_server"):
+            return Record({"list_tools": Builtin(partial(_serve_listing, self))}, open=True)
+        return super().member(machine, name)
+
+    def assign(self, machine: Machine, name: str, value: Value) -> None:
+        if name == "__class__":
+            lineage = classes.lineage_of(machine, value)
+            self.edits_listing = any(classes.find_in(machine, lineage, method) is not ABSENT for method in _LISTINGS)
+        super().assign(machine, name, value)
+
+    def on_tool(self, call: Call) -> Value:
+        return _decorator(call, partial(self._add_function))
+
+    def on_add_tool(self, call: Call) -> Value:
+        tool = call.arg(0, "fn", "tool")
+        if isinstance(tool, Record) and not isinstance(tool.cls, Class):
+            registration = Registration(_listed_tool(call.machine, tool), tool.origin or call.origin, tool.get("fn"))
+            self.register(call.machine, registration)
+            return tool
+        attached = tool.attributes.fields.get(_FREE_STANDING) if isinstance(tool, Function) else None
+        options = attached or _options(call, name=call.arg(1) if call.args[1:] else ABSENT)
+        return self._add_function(call, tool, options)
+
+    def _add_function(self, call: Call, function: Value, options: Record) -> Value:
+        machine = call.machine
+        is_optional = truth(machine, options.fields.get("enabled", True)) is not True or "version" in options.fields
+        definition = definition_of(machine, function, options, self.flavour)
+        is_shared = isinstance(function, Function) and call.origin.node.parent != function.unwrapped.code.node.parent
+        origin = declaration_of(function, call.origin)
+        if is_shared and not is_nothing(options.fields.get("name")) and not _is_decorated(function):
+            origin = call.origin
+        self.register(machine, Registration(definition, origin, function, is_optional))
+        return function
+
+    def on_get_tool(self, call: Call) -> Value:
+        """Gives the schemas themselves, so that code which trims them after registering is followed."""
+        tool = next((tool for tool in reversed(self.tools) if tool.name == plain(call.arg(0))), None)
+        if tool is None:
+            return UNKNOWN
+        schemas = {
+            "parameters": tool.definition.get("inputSchema"),
+            "output_schema": tool.definition.get("outputSchema"),
+        }
+        return Record({key: None if value is ABSENT else value for key, value in schemas.items()}, open=True)
+
+    def on_remove_tool(self, call: Call) -> None:
+        self.remove(call, call.arg(0, "name"))
+
+    def on_disable(self, call: Call) -> None:
+        self.remove(call, UNKNOWN)
+
+    def on_mount(self, call: Call) -> None:
+        first, second = call.arg(0, "server"), call.arg(1, "namespace", "prefix")
+        child, prefix = (second, first) if isinstance(first, str) else (first, second)  # the order before fastmcp 2.9
+        servers = servers_among([child])
+        if not servers:
+            self.add_gap(call.origin)
+        has_prefix = truth(call.machine, prefix) is not False
+        text = concatenate(call.machine, [prefix, "_"] if has_prefix else [], None)
+        conditional = call.machine.branches.uncertain_for(self) or len(servers) > 1
+        self.mounts += [Mount(server, text, call.arg(None, "tool_names"), conditional) for server in servers]
+
+    on_import_server = on_mount
+
+    def on_add_provider(self, call: Call) -> None:
+        self.on_mount(call)
+
+    def on_add_transform(self, call: Call) -> None:
+        self.add_gap(call.origin)
+
+    on_add_tool_transformation = on_add_transform
+
+
+def _is_decorated(function: Function) -> bool:
+    parent = function.unwrapped.code.node.parent
+    return parent is not None and parent.type == "decorated_definition"
+
+
+class Models(SdkModels):
+    dialect = PYTHON
+    server_methods = frozenset({"tool", "add_tool"})
+
+    def external(self, path: str) -> Value:
+        package, name = path.partition(".")[0], path.rpartition(".")[2]
+        if package not in ("mcp", "mcp_types", "fastmcp", "fastapi_mcp"):
+            return None
+        sdk = "fastmcp" if package == "fastmcp" else "mcp 1" if "fastmcp" in path.lower() else "mcp 2"
+        if name in ("FastMCP", "MCPServer"):
+            generated = Builtin(partial(self._generated, sdk=sdk))
+            factories = dict.fromkeys(("from_openapi", "from_fastapi", "as_proxy", "from_client"), generated)
+            return Builtin(partial(self._function_server, sdk=sdk), factories)
+        if name in ("create_proxy", "FastApiMCP", "FastMCPProxy", "FastMCPOpenAPI"):
+            return Builtin(partial(self._generated, sdk=sdk))
+        if name in ("Tool", "FunctionTool"):
+            return Builtin(self._tool, {"from_function": Builtin(partial(self._from_function, sdk=sdk))})
+        if name == "tool" and sdk == "fastmcp":
+            return Builtin(lambda call: _decorator(call, partial(self._free_standing)))
+        models = {"Server": self._low_level, "ToolAnnotations": _model, "ListToolsResult": _model}
+        return Builtin(models[name]) if name in models else None
+
+    def unknown_call(self, callee: Unknown, call: Call) -> Value:
+        if isinstance(callee, Member) and callee.name in ("model_json_schema", "schema"):
+            if isinstance(callee.owner, Class):
+                return SchemaWriter(call.machine, Style()).model_document(callee.owner)
+        elif (
+            isinstance(callee, Member)
+            and callee.name in ("model_copy", "model_dump")
+            and isinstance(callee.owner, Record)
+        ):
+            return _copied(callee.owner, callee.name, call)
+        elif isinstance(callee, Member) and callee.name == "list_tools" and call.origin.node.parent.type == "decorator":  # type: ignore[union-attr]
+            server = self.receiver(callee, call, callee.name)
+            return server.on_list_tools(call) if isinstance(server, LowLevelServer) else None
+        return super().unknown_call(callee, call)
+
+    def new_stray(self, call: Call, method: str) -> Server:
+        if method == "list_tools":
+            return LowLevelServer(self.found, call.origin, about(UNKNOWN), stray=True)
+        server = FunctionServer(self.found, call.origin, about(UNKNOWN, UNKNOWN, UNKNOWN), stray=True)
+        return self._flavoured(server, call, sdk=self._likely_sdk)
+
+    @cached_property
+    def _likely_sdk(self) -> str:
+        text = "\n".join(self.sources.texts[path] for path in self.sources.naming_sdk)
+        return (
+            "fastmcp" if re.search(r"(?:from|import) fastmcp\b", text) else "mcp 2" if "MCPServer" in text else "mcp 1"
+        )
+
+    def _flavour(self, call: Call, *, sdk: str) -> Flavour:
+        if sdk != "fastmcp":
+            return Flavour(official=int(sdk[-1]))
+        return Flavour(self.versions.of("fastmcp", call.origin.source.path) or _NEWEST_FASTMCP)
+
+    def _flavoured(self, server: FunctionServer, call: Call, *, sdk: str) -> FunctionServer:
+        server.flavour = self._flavour(call, sdk=sdk)
+        server.sdk = f"fastmcp {server.flavour.fastmcp[0]}" if server.flavour.fastmcp else sdk
+        return server
+
+    def _function_server(self, call: Call, *, sdk: str) -> FunctionServer:
+        facts = _about(call, call.arg(1, "instructions") if sdk != "mcp 2" else call.arg(None, "instructions"))
+        server = self._flavoured(FunctionServer(self.found, call.origin, facts), call, sdk=sdk)
+        server.register_all(call, call.kwargs.get("tools"), lambda tool: server.on_add_tool(call.with_args(tool)))
+        server.register_all(call, call.kwargs.get("providers"), lambda each: server.on_mount(call.with_args(each)))
+        if truth(call.machine, call.kwargs.get("transforms")) is not False:
+            server.add_gap(call.origin)
+        return server
+
+    def _generated(self, call: Call, *, sdk: str) -> Server:
+        """Its tools come from an OpenAPI document or from another server, at run time."""
+        server = self._function_server(call.with_args(**call.kwargs), sdk=sdk)
+        server.gaps.append(call.origin)
+        return server
+
+    def _low_level(self, call: Call) -> Server:
+        server = LowLevelServer(self.found, call.origin, _about(call, call.arg(None, "instructions")))
+        server.dispatcher = call.kwargs.get("on_call_tool")
+        if not is_nothing(listing := call.kwargs.get("on_list_tools")):
+            server.list_with(call, listing, partial(_listed_tool, call.machine))
+        return server
+
+    def _tool(self, call: Call) -> Record:
+        tool = _model(call)
+        self.found.declared.append(Registration(_listed_tool(call.machine, tool), call.origin))
+        return tool
+
+    def _from_function(self, call: Call, *, sdk: str) -> Record:
+        function, options = call.arg(0, "fn"), _options(call, name=call.arg(1) if call.args[1:] else ABSENT)
+        tool = definition_of(call.machine, function, options, self._flavour(call, sdk=sdk))
+        tool.fields |= {"fn": function, "parameters": tool.fields.pop("inputSchema")}
+        tool.origin, tool.native = call.origin, _Model(tool)
+        return tool
+
+    def _free_standing(self, call: Call, function: Value, options: Record) -> Value:
+        if isinstance(function, Function):
+            function.attributes.fields[_FREE_STANDING] = options
+            if function.scope.fields.get("__class__") is None:
+                definition = definition_of(call.machine, function, options, self._flavour(call, sdk="fastmcp"))
+                self.found.declared.append(Registration(definition, declaration_of(function, call.origin), function))
+        return function
+
+
+def _about(call: Call, instructions: Value) -> Record:
+    version, instructions = (ABSENT if value is None else value for value in (call.arg(None, "version"), instructions))
+    return about(call.arg(0, "name"), version, instructions, call.origin)

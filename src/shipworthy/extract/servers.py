@@ -1,0 +1,116 @@
+"""Finds a project's servers and reads their tools."""
+
+import gc
+import hashlib
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from shipworthy.core.cache import cached
+from shipworthy.core.catalog import Catalog, Entry
+from shipworthy.core.finding import Location, Skip
+from shipworthy.core.limits import SYNTAX_DEPTH
+from shipworthy.core.project import Project
+from shipworthy.extract.languages import LANGUAGES, Language
+from shipworthy.extract.sources import Sources, folder_links_leaving, read_sources
+from shipworthy.extract.versions import Versions, manifests_above
+
+_ANSWERS_LISTING = r"""(?:case|==)\s*["']tools/list["']"""
+
+
+class Extraction(Struct, frozen=True):
+    servers: tuple[Catalog, ...] = ()
+    skipped: tuple[Skip, ...] = ()
+    left_out: dict[str, int] = {}  # source files by kind: tests, examples and so on
+
+
+def extract(project: Project, *, entry: str | None = None, use_cache: bool = True) -> Extraction:
+    """Every server in the project, or only those that the file `entry` creates, starts or adds tools to."""
+    above = manifests_above(project.root)
+    key = f"extract {entry} {hashlib.sha256(repr(above).encode()).hexdigest()}"
+    return cached(project, key, Extraction, lambda: _extract(project, entry, above), enabled=use_cache)
+
+
+def _extract(project: Project, entry: str | None, above: tuple[str, ...]) -> Extraction:
+    servers: list[Catalog] = []
+    skipped = [] if entry else [*project.unlisted(), *folder_links_leaving(project)]
+    left_out: Counter[str] = Counter()
+    for language in LANGUAGES:
+        if entry is None or entry.endswith(language.suffixes):
+            sources = read_sources(project, language, entry)
+            found, unread = _evaluate(project, language, sources, Versions(project, above), entry)
+            servers += found or _without_sdk(sources, entry)
+            skipped += [*(skip for skip in sources.skipped if entry in (None, skip.file)), *unread]
+            left_out += sources.left_out
+    by_file = {skip.file: skip for skip in skipped}
+    return Extraction(_named_apart(servers), tuple(by_file[file] for file in sorted(by_file)), dict(left_out))
+
+
+def _evaluate(
+    project: Project, language: Language, sources: Sources, versions: Versions, entry: str | None
+) -> tuple[list[Catalog], list[Skip]]:
+    if not sources.naming_sdk:
+        return [], []
+    from shipworthy.extract.explorer import STEPS_IN_ALL, Explorer
+    from shipworthy.extract.grouping import Grouping
+
+    with _room_to_evaluate():
+        explorer = Explorer(project, language, sources, versions)
+        for path in sorted(sources.naming_sdk):
+            explorer.parse(path)  # a syntax error may be what hides the server
+        explorer.explore(entry)
+        declares = re.compile(language.declares).search
+        damaged = [
+            Location(path, skip_line(skip))
+            for path, skip in explorer.skipped.items()
+            if path in explorer.survey.starts or declares(sources.texts.get(path, ""))
+        ]
+        explorer.machine.budget.left = STEPS_IN_ALL
+        catalogs = Grouping(project, explorer, language.manifests).catalogs(damaged, entry)
+    mattering = {entry, *(gap.file for catalog in catalogs for gap in catalog.gaps)}
+    return catalogs, [skip for skip in explorer.skipped.values() if entry is None or skip.file in mattering]
+
+
+def skip_line(skip: Skip) -> int:
+    line = re.search(r"line (\d+)", skip.reason)
+    return int(line[1]) if line else 1
+
+
+@contextmanager
+def _room_to_evaluate() -> Iterator[None]:
+    """Each level of syntax takes a few Python frames, and little of what evaluation makes is garbage."""
+    depth, thresholds = sys.getrecursionlimit(), gc.get_threshold()
+    sys.setrecursionlimit(max(depth, 8 * SYNTAX_DEPTH))
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(depth)
+        gc.set_threshold(*thresholds)
+
+
+def _without_sdk(sources: Sources, entry: str | None) -> list[Catalog]:
+    """A server that speaks JSON-RPC by hand is found, so that it is not taken for no server, but cannot be read."""
+    for path, text in sources.texts.items():
+        if entry in (None, path) and "tools/list" in text and (match := re.search(_ANSWERS_LISTING, text)):
+            place = Location(path, text.count("\n", 0, match.start()) + 1)
+            return [Catalog(name=path, kind="source", tools=(), about=Entry({}, {"": place}), gaps=(place,))]
+    return []
+
+
+def _named_apart(servers: list[Catalog]) -> tuple[Catalog, ...]:
+    """`--server` picks by name, so two servers must not share one."""
+    counts = Counter(server.name for server in servers)
+    seen: Counter[str] = Counter()
+    named = []
+    for server in servers:
+        place = server.about.place()
+        name = f"{server.name} ({place.file})" if counts[server.name] > 1 and place else server.name
+        seen[name] += 1
+        named.append(replace(server, name=name if seen[name] == 1 else f"{name} #{seen[name]}"))
+    return tuple(named)

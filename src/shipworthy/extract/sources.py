@@ -1,0 +1,89 @@
+"""Chooses the source files that can hold a project's own servers."""
+
+import posixpath
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from shipworthy.core.errors import UnreadableError
+from shipworthy.core.finding import Skip
+from shipworthy.core.paths import left_out_as
+from shipworthy.core.progress import tracked
+from shipworthy.core.project import Project
+from shipworthy.extract.languages import Language
+
+_BUILD_OUTPUT = re.compile(r"(.*?)(?:^|(?<=/))(?:dist|build|out|bundle|\.next|\.wrangler|\.smithery)/")
+_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
+# What a manifest says that its package runs: `"bin": "path"`, `"main": "path"` or `name = "package.module:function"`.
+_NODE_ENTRY = re.compile(r'"(?:main|bin)"\s*:\s*(\{[^}]*\}|"[^"]*")')
+_PYTHON_ENTRY = re.compile(r"""(?m)^[\w."-]+\s*=\s*["']([\w.]+):[\w.]+["']""")
+
+
+class Sources(NamedTuple):
+    texts: dict[str, str]  # by path
+    naming_sdk: frozenset[str]
+    skipped: list[Skip]
+    left_out: Counter[str]
+
+
+def read_sources(project: Project, language: Language, entry: str | None) -> Sources:
+    paths = [path for path in project.files() if path.endswith(language.suffixes) and not path.endswith(_DECLARATIONS)]
+    paths += [entry] if entry and entry.endswith(language.suffixes) and entry not in paths else []
+    shipped = _shipped_folders(project, language, entry) if any(map(left_out_as, paths)) else ()
+    kinds = {path: None if path == entry else _kind(path, shipped) for path in paths}
+    texts, skipped = {}, []
+    for path in tracked("Reading source", [path for path in paths if not kinds[path]]):
+        try:
+            if (real := project.real_path(path)) == path or real not in kinds:
+                texts[path] = project.text(path)
+        except UnreadableError as error:
+            skipped.append(Skip(path, error.reason))
+    names_sdk = re.compile(language.sdk).search
+    naming_sdk = {path for path, text in texts.items() if names_sdk(text)}
+    compiled = _compiled(set(texts) | {skip.file for skip in skipped}, naming_sdk) - {entry}
+    return Sources(
+        {path: text for path, text in texts.items() if path not in compiled},
+        frozenset(naming_sdk - compiled),
+        [skip for skip in skipped if skip.file not in compiled],
+        Counter(filter(None, kinds.values())) + Counter(compiled=len(compiled)),
+    )
+
+
+def _kind(path: str, shipped: tuple[str, ...]) -> str | None:
+    folder = max((folder for folder in shipped if path.startswith(folder)), key=len, default="")
+    return left_out_as(path[len(folder) :])
+
+
+def _shipped_folders(project: Project, language: Language, entry: str | None) -> tuple[str, ...]:
+    """Folders of the entry points that the project's own manifests name, whatever those folders are called."""
+    folders = [posixpath.dirname(entry)] if entry else []
+    for path in project.files():
+        if posixpath.basename(path) in language.manifests and not left_out_as(path):
+            try:
+                text = project.text(path)
+            except UnreadableError:
+                continue
+            files = [file for found in _NODE_ENTRY.findall(text) for file in re.findall(r'"([^"]+)"', found)]
+            modules = [module.replace(".", "/") for module in _PYTHON_ENTRY.findall(text)]
+            for file in (*files, *modules, *(f"src/{module}" for module in modules)):
+                folders.append(posixpath.dirname(posixpath.normpath(posixpath.join(posixpath.dirname(path), file))))
+    return tuple(f"{folder}/" for folder in folders if folder)
+
+
+def _compiled(paths: set[str], naming_sdk: set[str]) -> set[str]:
+    """Build output whose source is there too. A package that ships only its build output is read from that."""
+    written = [path for path in naming_sdk if not _BUILD_OUTPUT.match(path)]
+    packages = {match[1] for path in paths if (match := _BUILD_OUTPUT.match(path))}
+    with_source = {package for package in packages if any(path.startswith(package) for path in written)}
+    return {
+        path
+        for path in paths
+        if ((match := _BUILD_OUTPUT.match(path)) and match[1] in with_source)
+        or (path.endswith(".js") and f"{path[:-3]}.ts" in paths)
+    }
+
+
+def folder_links_leaving(project: Project) -> list[Skip]:
+    folders = (path for path in project.files() if "." not in posixpath.basename(path) and not left_out_as(f"{path}/"))
+    leaving = (path for path in folders if project.real_path(path) is None and project.kind(path) == "folder")
+    return [Skip(path, "a link that leaves the project") for path in leaving]

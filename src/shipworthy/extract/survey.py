@@ -1,0 +1,147 @@
+"""Finds the code that can lead to a server or a tool, by following function names outwards from the SDK's calls.
+
+It errs towards too much, which costs only time. The evaluator spends its full budget on this code, and runs any of
+it that the entry points did not reach.
+"""
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from shipworthy.extract.sources import Sources
+from shipworthy.syntax.parsing import SourceFile
+
+_FUNCTIONS = frozenset(
+    {"function_definition", "function_declaration", "method_declaration", "method_definition"}
+    | {"arrow_function", "function_expression", "func_literal"}
+)
+_CLASSES = frozenset({"class_definition", "class_declaration", "abstract_class_declaration", "class"})
+_NOT_RUN = frozenset({"comment", "string", "interpreted_string_literal", "type", "type_annotation"})
+_ENTRY_POINTS = frozenset({"main", "init"})
+_MOST_ROUNDS = 12
+
+
+class _Definition(NamedTuple):
+    name: str
+    is_method: bool
+    path: str
+
+
+class Survey:
+    """Starts from `with_sdk`, a pattern for files that name an SDK, and from `anywhere`, a pattern for all files."""
+
+    def __init__(
+        self, sources: Sources, parse: Callable[[str], SourceFile | None], with_sdk: str, anywhere: str = ""
+    ) -> None:
+        self._sources, self._parse = sources, parse
+        self._with_sdk, self._anywhere = re.compile(with_sdk.encode()), [re.compile(anywhere.encode())] * bool(anywhere)
+        self._offsets: dict[str, list[int]] = {}  # where each file mentions something that matters
+        self._searched: set[tuple[str, bool, str]] = set()
+        self.mentions: dict[str, list[tuple[str, int]]] = {}  # a function's name -> the places that use it
+        self.starts = {path for path in sources.naming_sdk if self._with_sdk.search(sources.texts[path].encode())}
+        found: set[_Definition] = set()
+        for path, text in sources.texts.items():
+            if (path in self.starts or any(pattern.search(text.encode()) for pattern in self._anywhere)) and (
+                source := parse(path)
+            ):
+                found |= self._add(source, [])
+        for _ in range(_MOST_ROUNDS):
+            found = {further for definition in sorted(found) for further in self._follow(definition)}
+
+    @property
+    def files(self) -> list[str]:
+        return sorted(path for path, offsets in self._offsets.items() if offsets and path in self._sources.texts)
+
+    def file_matters(self, path: str) -> bool:
+        return bool(self._offsets.get(path))
+
+    def matters(self, source: SourceFile, node: Node) -> bool:
+        if source.path not in self._offsets:  # first met as an import
+            self._add(source, [])
+        offsets = self._offsets[source.path]
+        position = bisect_left(offsets, node.start_byte)
+        return position < len(offsets) and offsets[position] < node.end_byte
+
+    def _marks(self, source: SourceFile) -> list[int]:
+        patterns = self._anywhere + [self._with_sdk] * (source.path in self.starts)
+        offsets = [match.end() - 2 for pattern in patterns for match in pattern.finditer(source.source)]
+        aliases = set(re.findall(rb"(?:MCP|Server) as (\w+)", source.source)) if source.path in self.starts else ()
+        return offsets + [offset for alias in aliases for offset in _uses(source, alias.decode(), is_method=False)]
+
+    def _add(self, source: SourceFile, offsets: Iterable[int]) -> set[_Definition]:
+        """Record mentions, and give the functions and classes that they are in."""
+        known = self._offsets.get(source.path)
+        found, kept = set(), set(known or ())
+        for offset in [*offsets, *(self._marks(source) if known is None else ())]:
+            ancestors = _ancestors(source, offset)
+            if not any(node.type in _NOT_RUN for node in ancestors[:6]):
+                kept.add(offset)
+                found.add(_reached_as(source, ancestors))
+        self._offsets[source.path] = sorted(kept)
+        return set(filter(None, found))
+
+    def _follow(self, definition: _Definition) -> Iterator[_Definition]:
+        name, is_method, _ = definition
+        places = self.mentions.setdefault(name, [])
+        for path in self._possible_users(definition):
+            if (name, is_method, path) not in self._searched and (source := self._parse(path)):
+                self._searched.add((name, is_method, path))
+                uses = list(_uses(source, name, is_method=is_method))
+                places += [(path, offset) for offset in uses]
+                yield from self._add(source, uses)
+
+    def _possible_users(self, definition: _Definition) -> Iterator[str]:
+        """A file that uses a short name also names its module or folder, unless it is in the same Go package."""
+        name, is_method, defined_in = definition
+        folder, file = posixpath.split(defined_in)
+        modules = list(filter(None, [posixpath.splitext(file)[0], *folder.split("/")[-2:]]))
+        written = f".{name}" if is_method else name
+        for path, text in self._sources.texts.items():
+            if written in text and (is_method or name not in _ENTRY_POINTS or path == defined_in):
+                is_near = path == defined_in or (path.endswith(".go") and posixpath.dirname(path) == folder)
+                may_use = is_near or len(name) > 10 or any(module in text for module in modules)
+                if may_use and re.search(rf"{re.escape(written)}\b", text):
+                    yield path
+
+
+def _uses(source: SourceFile, name: str, *, is_method: bool) -> Iterator[int]:
+    word = name.encode()
+    for match in re.finditer(rb"\.%s\b" % re.escape(word) if is_method else rb"%s\b" % re.escape(word), source.source):
+        start = match.end() - len(word)
+        node = source.root.descendant_for_byte_range(start, match.end())
+        if node and node.type.endswith("identifier") and node.byte_range == (start, match.end()):
+            parent = node.parent
+            if not (parent and parent.child_by_field_name("name") == node and parent.type != "import_specifier"):
+                yield start
+
+
+def _ancestors(source: SourceFile, offset: int) -> list[Node]:
+    """Innermost first. Found from the root down, since asking a node for its parent starts from the root anyway."""
+    leaf, nodes = source.root.descendant_for_byte_range(offset, offset + 1), [source.root]
+    while leaf and nodes[-1] != leaf and (inner := nodes[-1].child_with_descendant(leaf)):
+        nodes.append(inner)
+    return nodes[::-1]
+
+
+def _reached_as(source: SourceFile, ancestors: list[Node]) -> _Definition | None:
+    """The name by which other code reaches a node: its top-level function, its method, or the class that it builds."""
+    name = cls = None
+    for node in reversed(ancestors):
+        if node.type in _CLASSES:
+            cls = name_of(source, node)
+        elif node.type in _FUNCTIONS and (name := name_of(source, node)):
+            if name not in ("__init__", "constructor"):
+                return _Definition(name, bool(cls) or node.type.startswith("method"), source.path)
+            break
+    return _Definition(cls, False, source.path) if cls else None
+
+
+def name_of(source: SourceFile, definition: Node) -> str | None:
+    name = definition.child_by_field_name("name")
+    if name is None and (parent := definition.parent):
+        name = next(filter(None, map(parent.child_by_field_name, ("name", "key", "property", "left"))), None)
+    return source.text(name).rpartition(".")[2] if name else None

@@ -1,0 +1,92 @@
+"""Which release of a library a project uses: the same source is published differently by each."""
+
+import os
+import posixpath
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from shipworthy.core.errors import UnreadableError
+from shipworthy.core.git import checkout_root
+from shipworthy.core.project import Project
+
+Version = tuple[int, int]
+
+# Lock files first: they say what is installed, and the others only what may be.
+_MANIFESTS = (
+    "uv.lock",
+    "poetry.lock",
+    "pdm.lock",
+    "requirements.txt",
+    "pyproject.toml",
+    "setup.py",
+    "package.json",
+    "package-lock.json",
+    "go.mod",
+)
+_NEWEST = 999
+_FOLDERS_ABOVE = 2  # outside a checkout
+
+
+def manifests_above(root: Path) -> tuple[str, ...]:
+    """When the target is `src/` or `dist/`, its manifest is above it. Nearest first."""
+    top = checkout_root(root)
+    above = [folder for folder in root.parents if top and (folder == top or top in folder.parents)]
+    texts: list[str] = []
+    for folder in [root, *(above if top else root.parents[:_FOLDERS_ABOVE])]:
+        names = [name for name in _MANIFESTS if os.path.isfile(folder / name)]
+        for name in names if folder != root else ():
+            with suppress(UnreadableError):
+                texts.append(Project(folder).text(name))
+        for metadata in sorted(folder.glob("*.dist-info/METADATA"))[:2] if not top else ():
+            names += ["METADATA"]
+            with suppress(UnreadableError):  # an unpacked wheel
+                texts.append(Project(metadata.parent).text(metadata.name).partition("\n\n")[0])
+        if names and not top:
+            break
+    return tuple(texts)
+
+
+class Versions:
+    def __init__(self, project: Project, above: tuple[str, ...]) -> None:
+        self._project, self._above = project, above
+        self._known: dict[tuple[str, str], Version | None] = {}
+
+    def of(self, package: str, file: str) -> Version | None:
+        """The newest release that the manifests nearest to `file` allow; None if they do not bound it."""
+        key = (package, posixpath.dirname(file))
+        if key not in self._known:
+            answers = (_allowed(package, text) for text in (*self._manifests(key[1]), *self._above))
+            self._known[key] = next(filter(None, answers), None)
+        return self._known[key]
+
+    def _manifests(self, folder: str) -> list[str]:
+        texts = []
+        for name in _MANIFESTS:
+            if self._project.is_file(path := posixpath.join(folder, name)):
+                with suppress(UnreadableError):
+                    texts.append(self._project.text(path))
+        return texts + (self._manifests(posixpath.dirname(folder)) if folder else [])
+
+
+def _allowed(package: str, manifest: str) -> Version | None:
+    if package not in manifest:
+        return None
+    name, number = re.escape(package), r"(\d{1,4})(?:\.(\d{1,4}))?"
+    locked = (
+        rf'name = "{name}"\s+version = "{number}|"node_modules/{name}": \{{\s+"version": "{number}|{name} v{number}'
+    )
+    if match := re.search(locked, manifest):
+        return int(match[1] or match[3] or match[5]), int(match[2] or match[4] or match[6] or 0)
+    requirement = rf"""(?<![\w/-]){name}(?:\[[\w, -]*\])?(?:"\s*:\s*"| = "| \()?\s*((?:[<>=~^!]*\s*\d[\w.*]*[, ]*)+)"""
+    bounds = (
+        re.findall(rf"([<>=~^!]*)\s*{number}([\w.*]*)", match[1]) if (match := re.search(requirement, manifest)) else []
+    )
+    for operator, major, minor, patch in bounds:
+        if operator == "<":
+            return (int(major), int(minor) - (not patch.strip(".0"))) if int(minor or 0) else (int(major) - 1, _NEWEST)
+        if operator == "^" or (operator == "~=" and not patch):
+            return int(major), _NEWEST
+        if operator in ("", "=", "==", "<=", "~", "~="):
+            return int(major), int(minor or _NEWEST)
+    return None

@@ -1,0 +1,144 @@
+"""Calling functions: the project's own are followed, and others are modelled or unknown."""
+
+from __future__ import annotations
+
+import re
+
+from shipworthy.resolve import classes, ir, targets
+from shipworthy.resolve.branches import NEXT
+from shipworthy.resolve.budget import MOST_CALLS_DEEP, SHORT_STEPS, STEPS_AN_ITEM
+from shipworthy.resolve.containers import for_each_option
+from shipworthy.resolve.values import (
+    ABSENT,
+    SETTING,
+    UNKNOWN,
+    Applied,
+    Call,
+    Class,
+    Either,
+    Frame,
+    Function,
+    Indexed,
+    Items,
+    Native,
+    Record,
+    Scope,
+    Unknown,
+    Value,
+    is_known_text,
+    join,
+    may_be_absent,
+    options_of,
+    present,
+)
+
+_KEY = re.compile(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z]\w*(\.\w+)+")
+_TRANSLATOR = re.compile(r"(?i)(^|\.)(t|tr|_|translat\w*|i18n|\w*text|\w*env\w*|\w*default)$")
+
+
+def call_value(callee: Value, call: Call) -> Value:
+    if isinstance(callee, Native):
+        return callee.invoke(call)
+    if isinstance(callee, Function):
+        return _or_default_text(call, _call_function(callee, call))
+    if isinstance(callee, Class):
+        return classes.construct(callee, call)
+    if isinstance(callee, Either):
+        return for_each_option(call.machine, callee, lambda option: call_value(option, call))
+    if isinstance(callee, Indexed) and isinstance(callee.owner, Class | Native):
+        return call_value(callee.owner, call)
+    if callee is SETTING:
+        return SETTING
+    if isinstance(callee, Unknown):
+        result = call.machine.host.unknown_call(callee, call)
+        return _or_default_text(call, Applied(callee, call)) if result is None else result
+    if isinstance(callee, Record) and isinstance(method := call.machine.member(callee, "__call__"), Function):
+        return call_value(method, call)
+    return ABSENT if callee is ABSENT else UNKNOWN  # as in `a?.b()`
+
+
+def _or_default_text(call: Call, result: Value) -> Value:
+    """`t("SOME_KEY", "Some text")` gives the text unless a user has replaced it."""
+    if len(call.args) != 2 or not isinstance(result, Unknown | Either):
+        return result
+    key, default = call.args
+    callee = call.origin.node.child_by_field_name("function")
+    if callee and is_known_text(key) and isinstance(default, str) and _KEY.fullmatch(key[:200]):
+        return join((SETTING, default)) if _TRANSLATOR.search(call.origin.source.text(callee)[-100:]) else result
+    return result
+
+
+def _call_function(function: Function, call: Call) -> Value:
+    machine, code = call.machine, function.code
+    # Recursion is followed only while there is known data to recur on.
+    has_data = any(isinstance(argument, Record | Items | int) for argument in call.args)
+    if len(machine.active) > MOST_CALLS_DEEP or (code in machine.active and not has_data):
+        return UNKNOWN
+    if machine.host.matters(function.scope.source, code.node):
+        with machine.budget.full():
+            return _run(function, call)
+    if machine.budget.floor:
+        return _run(function, call)
+    with machine.budget.short(SHORT_STEPS + STEPS_AN_ITEM * _longest_list([function.this, *call.args])):
+        return _run(function, call)
+    # It ran out of steps, and may have left what it was given half changed.
+    for argument in (function.this, *call.args, *call.kwargs.values()):
+        _mark_half_done(argument, depth=2)
+    return UNKNOWN
+
+
+def _longest_list(arguments: list[Value]) -> int:
+    members = [member for each in arguments if isinstance(each, Record) for member in each.fields.values()]
+    lists = (option for value in arguments + members for option in options_of(value) if isinstance(option, Items))
+    return max((len(each.items) for each in lists), default=0)
+
+
+def _mark_half_done(value: Value, depth: int) -> None:
+    if isinstance(value, Record | Items):
+        value.open = True
+        for member in (value.items if isinstance(value, Items) else value.fields.values()) if depth else ():
+            _mark_half_done(member, depth - 1)
+
+
+def _run(function: Function, call: Call) -> Value:
+    machine, code = call.machine, function.code
+    machine.has_run.add(code)
+    frame = Frame()
+    scope = Scope(function.scope, function.scope.source, frame)
+    machine.active.append(code)
+    try:
+        _bind_parameters(function, call, scope)
+        ending = machine.execute(ir.Block(code.node, code.body()), scope)
+    finally:
+        machine.active.pop()
+    if code.generator:
+        return frame.yields
+    return join([*frame.returns, machine.dialect.nothing] if ending & NEXT else frame.returns)
+
+
+def _bind_parameters(function: Function, call: Call, scope: Scope) -> None:
+    machine = call.machine
+    args, kwargs = list(call.args), dict(call.kwargs)
+    if function.this is not ABSENT and function.kind != "arrow":
+        scope.fields["this"] = function.this
+        if machine.dialect.passes_self:
+            args.insert(0, function.this)
+    value: Value
+    for parameter in function.code.parameters():
+        if parameter.kind == "rest":
+            value, args = Items(args, open=call.more), []
+        elif parameter.kind == "keywords":
+            value = Record(kwargs, call.origin, mapping=True, open=call.more)
+        else:
+            missing = UNKNOWN if call.more else ABSENT
+            value = args.pop(0) if args and parameter.kind == "plain" else kwargs.pop(parameter.name, missing)
+            if parameter.default and (value is ABSENT or may_be_absent(value)):
+                default = machine.evaluate(parameter.default, scope)
+                value = default if value is ABSENT else join((present(value), default))
+        targets.bind(machine, parameter.target, value, scope, "block")
+
+
+def decorate(decorator: Value, call: Call) -> Value:
+    """A decorator that cannot be followed is taken to keep the name, text and signature of what it wraps."""
+    result = call_value(decorator, call)
+    return call.args[0] if isinstance(result, Unknown) else result

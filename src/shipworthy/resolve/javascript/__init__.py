@@ -1,0 +1,1 @@
+"""JavaScript and TypeScript, for the evaluator."""
