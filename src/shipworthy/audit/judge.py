@@ -71,10 +71,10 @@ def judge(evidence: Evidence, settings: AuditSettings) -> list[Verdict]:
     )
     policy = Policy(config)
     rules = [rule for rule in audit_rules() if (rule.on == "package") == (evidence.package is not None)]
-    return [_verdict(rule, evidence, settings, policy) for rule in tracked("Judging", rules)]
+    return [verdict_on(rule, evidence, settings, policy) for rule in tracked("Judging", rules)]
 
 
-def _verdict(rule: AuditRule, evidence: Evidence, settings: AuditSettings, policy: Policy) -> Verdict:
+def verdict_on(rule: AuditRule, evidence: Evidence, settings: AuditSettings, policy: Policy) -> Verdict:
     rank = settings.ranks.get(rule.id, rule.rank)
     verdict = Verdict(rule, rank or rule.rank)
     hits, interruption = _run(rule, evidence)

@@ -118,6 +118,7 @@ def server_exposes_primitive(evidence: Evidence) -> Iterator[Hit]:
         resources/list: []
         resources/templates/list: []
         prompts/list: []
+        skills/list: []
     Good: tools/list: []
     Source: MCP 2025-11-25, Server Features
     """

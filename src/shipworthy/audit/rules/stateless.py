@@ -57,7 +57,7 @@ def stateless_result_types_valid(evidence: Evidence) -> Iterator[Hit]:
     is_extended = any(dig(result, "capabilities", "extensions") for _, result in evidence.results("server/discover"))
     for method, result in evidence.results(modern=True):
         kind = result.get("resultType")
-        is_an_extensions = is_extended and isinstance(kind, str) and method not in _CACHEABLE
+        is_an_extensions = is_extended and isinstance(kind, str) and method not in (*_CACHEABLE, "prompts/get")
         if kind not in ("complete", "input_required") and not is_an_extensions:
             yield Hit(f"The result of `{method}` has the `resultType` {excerpt(kind)}.", subject=method)
 
