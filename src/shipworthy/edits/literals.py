@@ -6,7 +6,10 @@ Anything that is not a plain literal (a name, a call, an interpolation, a spread
 import json
 import re
 import unicodedata
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from shipworthy.text.patterns import Pattern
 
@@ -38,7 +41,7 @@ class NotLiteralError(Exception):
     pass
 
 
-class Character(NamedTuple):
+class Character(Struct, frozen=True):
     """Where one character of a string is written, and in what kind of string."""
 
     start: int
@@ -47,7 +50,7 @@ class Character(NamedTuple):
     raw: bool
 
 
-class Written(NamedTuple):
+class Written(Struct, frozen=True):
     """A literal. Offsets count in the text that it was read from."""
 
     value: Any
@@ -88,7 +91,7 @@ class _Reader:
         if self._take("("):
             inner = self.value()
             self._expect(")")
-            return inner._replace(start=start, end=self._at)
+            return replace(inner, start=start, end=self._at)
         if scalar := self._match(_SCALAR):
             return Written(_WORDS[scalar[0]] if scalar[0] in _WORDS else json.loads(scalar[0]), start, self._at)
         return self._strings(start)

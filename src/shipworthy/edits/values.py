@@ -1,14 +1,16 @@
 """Edits to a value that is written as a plain literal. Each keeps the layout and the comments around it."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from shipworthy.core.finding import Edit
 from shipworthy.core.lines import LineIndex
 from shipworthy.edits.literals import Dialect, NotLiteralError, Written, escaped, spell
 
 
-class Source(NamedTuple):
+class Source(Struct, frozen=True):
     file: str
     text: str
     lines: LineIndex
@@ -18,7 +20,7 @@ class Source(NamedTuple):
         return Edit(self.file, *self.lines.position(start), *self.lines.position(end), text)
 
 
-class Value(NamedTuple):
+class Value(Struct, frozen=True):
     source: Source
     written: Written
 

@@ -14,7 +14,7 @@ from shipworthy.lint.schemas import Node, Schema, labels_of
 from shipworthy.lint.settings import rule_settings
 from shipworthy.lint.strings import Strings, strings_of
 from shipworthy.lint.validity import Fault, doubts_in
-from shipworthy.lint.wording import code, shortened
+from shipworthy.lint.wording import bounded, code, shortened
 from shipworthy.text.words import name_words
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class ToolFacts:
         self.entry = entry
         self.name = entry.name if entry.knows("/name") else ""
         self.words = name_words(self.name[:200])
-        self.subject = entry.name or f"tools[{index}]"
+        self.subject = bounded(entry.name) or f"tools[{index}]"
         self.label = code(self.subject)
         text = self.known("description")
         self.description = text.strip() if isinstance(text, str) else ""
@@ -52,7 +52,7 @@ class ToolFacts:
 
     def hit(self, message: str, pointer: str = "", **details: Any) -> Hit:
         details.setdefault("subject", self.subject)
-        return Hit(message, self.entry.place(pointer), self.entry.name or None, **details)
+        return Hit(message, self.entry.place(pointer), bounded(self.entry.name) or None, **details)
 
     def hit_at(self, node: Node, message: str, steps: tuple[str, ...] | list[str] = (), **details: Any) -> Hit:
         """A hit on a part of one of the tool's schemas."""

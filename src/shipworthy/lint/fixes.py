@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _DIALECTS: dict[str, Dialect] = {"py": "python", "go": "go", "json": "json"}
 _LONGEST_LITERAL = 100_000  # characters; reading a longer one again for each of its faults would not stay linear
-_MOST_READ = 5_000_000  # characters in one run; what is left over is offered on the next pass
+_MOST_READ = 1_000_000  # characters in one run; what is left over is offered on the next pass
 
 
 class Fixer:

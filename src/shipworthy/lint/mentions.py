@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from shipworthy.lint.evidence import Server
 from shipworthy.lint.names import CHANGING, DESTROYING, READING
@@ -13,7 +14,7 @@ from shipworthy.text.words import name_words
 _VERBS = READING | CHANGING | DESTROYING
 
 
-class Unlisted(NamedTuple):
+class Unlisted(Struct, frozen=True):
     strings: Strings
     index: int
     mention: Mention

@@ -1,5 +1,6 @@
 """One walk over a JSON Schema, which every rule shares. No `$ref` is expanded, so the cost is that of its text."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any
 
 from shipworthy.core.catalog import Entry
 from shipworthy.core.pointers import child, steps_of
-from shipworthy.lint.wording import shortened, some_of
+from shipworthy.lint.wording import bounded, shortened, some_of
 
 DEFINITIONS = ("$defs", "definitions")
 BRANCHES = ("anyOf", "oneOf", "allOf")
@@ -19,19 +20,24 @@ HOLDS_ONE = frozenset(
     | (CONDITIONS - HOLDS_MAP)
 )
 _HOLDERS = HOLDS_MAP | HOLDS_LIST | HOLDS_ONE
+_MOST_TYPES = 8  # a longer list is invalid anyway
 _LONGEST_CHAIN = 32  # of `$ref`s
 
 
 class Node:
     """A schema object somewhere in a schema."""
 
-    __slots__ = ("keyword", "parent", "schema", "step")
+    __slots__ = ("description", "keyword", "parent", "schema", "step", "types")
 
     def __init__(self, schema: dict[str, Any], parent: "Node | None", keyword: str, step: str | int | None) -> None:
         self.schema = schema
         self.parent = parent
         self.keyword = keyword  # under which its parent holds it; for the root, the tool's field
         self.step = step  # its name or index under that keyword
+        text, declared = schema.get("description"), schema.get("type")
+        self.description = text.strip() if isinstance(text, str) else ""
+        names = declared[:_MOST_TYPES] if isinstance(declared, list) else [declared]
+        self.types = [name for name in names if isinstance(name, str)]
 
     def lineage(self) -> list["Node"]:
         """From the root down to this node."""
@@ -40,7 +46,7 @@ class Node:
     def at(self, *steps: str | int) -> str:
         """The pointer into the tool of this node, or of something in it."""
         path = (step for node in self.lineage() for step in (node.keyword, node.step) if step is not None)
-        return child("", *path, *steps)
+        return child("", *(bounded(str(step)) for step in (*path, *steps)))
 
     @property
     def label(self) -> str:
@@ -62,16 +68,6 @@ class Node:
         """Whether it only tests a value that is declared elsewhere."""
         return any(node.keyword in CONDITIONS for node in self.lineage())
 
-    @property
-    def types(self) -> list[str]:
-        declared = self.schema.get("type")
-        return [name for name in (declared if isinstance(declared, list) else [declared]) if isinstance(name, str)]
-
-    @property
-    def description(self) -> str:
-        text = self.schema.get("description")
-        return text.strip() if isinstance(text, str) else ""
-
 
 class Schema:
     """A tool's `inputSchema` or `outputSchema`. It has no nodes when that is absent, unknown or not an object."""
@@ -83,6 +79,7 @@ class Schema:
         self.root = Node(value, None, field, None) if isinstance(value, dict) and entry.knows(f"/{field}") else None
         self.nodes = [self.root] if self.root else []  # outer ones first
         self._by_keyword: defaultdict[str, list[Node]] = defaultdict(list)
+        self._offered: dict[Node, set[object]] = {}
         self._required: dict[Node, dict[str, None]] = {}
         for node in self.nodes:
             for keyword, member in node.schema.items():
@@ -122,6 +119,12 @@ class Schema:
             )
         return self._required[node]
 
+    def offers(self, node: Node, value: object) -> bool:
+        """Whether a value is in the node's `enum`. Many properties may refer to one long `enum`."""
+        if node not in self._offered:
+            self._offered[node] = set(map(_hashable, node.schema["enum"]))
+        return _hashable(value) in self._offered[node]
+
     def boolean_parameters(self) -> list[str]:
         properties = self.root.schema.get("properties") if self.root else None
         return (
@@ -141,7 +144,7 @@ class Schema:
         )
 
     def children(self, node: Node, *keywords: str) -> list[Node]:
-        return [inner for inner in self._children.get(node, ()) if inner.keyword in keywords]
+        return [inner for keyword in keywords for inner in self._children.get((node, keyword), ())]
 
     def target(self, node: Node) -> Node | None:
         """What the node's `$ref` names, if that is a schema object in this schema."""
@@ -183,10 +186,10 @@ class Schema:
         return {id(node.schema): node for node in self.nodes}
 
     @cached_property
-    def _children(self) -> dict[Node | None, list[Node]]:
+    def _children(self) -> dict[tuple[Node | None, str], list[Node]]:
         children = defaultdict(list)
         for node in self.nodes:
-            children[node.parent].append(node)
+            children[node.parent, node.keyword].append(node)
         return children
 
 
@@ -210,6 +213,10 @@ def _children(node: Node, keyword: str, member: Any) -> Iterator[Node]:
     if isinstance(member, list) and keyword in HOLDS_LIST:
         return (Node(inner, node, keyword, index) for index, inner in enumerate(member) if isinstance(inner, dict))
     return iter([Node(member, node, keyword, None)] if isinstance(member, dict) and keyword in HOLDS_ONE else [])
+
+
+def _hashable(value: object) -> object:
+    return (json.dumps(value, sort_keys=True),) if isinstance(value, dict | list) else value
 
 
 def type_of(value: object) -> str:

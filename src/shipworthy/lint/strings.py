@@ -9,7 +9,7 @@ from typing import Any
 from shipworthy.core.catalog import Catalog, Entry, Tool
 from shipworthy.core.pointers import child
 from shipworthy.core.rules import Hit
-from shipworthy.lint.wording import code
+from shipworthy.lint.wording import bounded, code, shortened
 from shipworthy.text.poisoning import Poison, find_poison_in
 from shipworthy.text.words import name_words
 
@@ -62,7 +62,7 @@ class Strings:
         path = self._paths[index][0]
         while path:
             path, step = path
-            steps.append(step)
+            steps.append(bounded(step) if isinstance(step, str) else step)
         return steps[::-1]
 
     def pointer(self, index: int) -> str:
@@ -87,8 +87,8 @@ class Strings:
             where = f"The name {owner}" if steps[-2:-1] == ["properties"] else f"A key in {owner}"
         else:
             where = f"The {field} of {owner}" if field in _PLAIN_FIELDS else f"A text under {code(field)} of {owner}"
-        tool = self.entry.name or None if isinstance(self.entry, Tool) else None
-        subject = f"{self._subject}.{parameter}" if parameter else self._subject
+        tool = bounded(self.entry.name) or None if isinstance(self.entry, Tool) else None
+        subject = f"{self._subject}.{shortened(parameter)}" if parameter else self._subject
         details.setdefault("key", self.pointer(index))
         return Hit(f"{where} {what}.", self.entry.place(pointer or self.pointer(index)), tool, subject, **details)
 
@@ -124,11 +124,11 @@ def _is_icon(text: str, path: Path) -> bool:
 
 def strings_of(catalog: Catalog) -> Iterator[Strings]:
     for index, tool in enumerate(catalog.tools):
-        subject = tool.name or f"tools[{index}]"
+        subject = bounded(tool.name) or f"tools[{index}]"
         yield Strings(tool, subject, code(subject))
     yield Strings(catalog.about, "(server)", "the server")
     others = {"resource": catalog.resources, "resource template": catalog.resource_templates, "prompt": catalog.prompts}
     for kind, entries in others.items():
         for index, entry in enumerate(entries):
-            name = str(entry.get("name") or entry.get("uri") or entry.get("uriTemplate") or index)
+            name = bounded(str(entry.get("name") or entry.get("uri") or entry.get("uriTemplate") or index))
             yield Strings(entry, f"({kind}) {name}", f"the {kind} {code(name)}")

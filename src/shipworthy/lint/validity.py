@@ -7,7 +7,9 @@ that are not plainly sound, one at a time, which also gives each fault its exact
 import json
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from shipworthy.lint.schemas import HOLDS_LIST, HOLDS_MAP, HOLDS_ONE, Node, Schema
 
@@ -25,7 +27,7 @@ TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 _SCHEMA = (dict, bool)
 
 
-class Fault(NamedTuple):
+class Fault(Struct, frozen=True):
     node: Node
     keyword: str
     member: str | None  # the name under the keyword that is at fault, where it holds a map of schemas

@@ -2,18 +2,29 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from shipworthy.core.secrets import mask_secrets
 
 _LONGEST = 80
 _LISTED = 3
+_LONGEST_NAME = 1_000
 
 
 def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST else _cut(text, _LONGEST)
+
+
+def bounded(name: str) -> str:
+    """A name for subjects and pointers. Repeating one of a megabyte in every finding would take hours."""
+    return name if len(name) <= _LONGEST_NAME else _cut(name, _LONGEST_NAME)
+
+
+@lru_cache(maxsize=256)
+def _cut(text: str, size: int) -> str:
     """Secrets are masked first, since one that has been cut could no longer be recognised."""
-    if len(text) > _LONGEST:
-        text = mask_secrets(text[:20_000])
-    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"
+    text = mask_secrets(text[:20_000])
+    return text if len(text) <= size else f"{text[: size - 1]}…"
 
 
 def code(text: str) -> str:

@@ -1,7 +1,8 @@
 """What a text says about tools by name: whether it only points to one, or dictates how it is to be called."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from shipworthy.text.patterns import Pattern
 from shipworthy.text.sentences import sentences_of
@@ -51,7 +52,7 @@ _SHUTS_OUT = Pattern(
 )
 
 
-class Mention(NamedTuple):
+class Mention(Struct, frozen=True):
     name: str  # in lower case
     start: int  # of the sentence
     end: int

@@ -1,7 +1,8 @@
 """Finds text that is written to turn an agent against its user. It takes time in step with the length of the text."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from shipworthy.text.patterns import Pattern
 from shipworthy.text.sentences import Sentence, sentences_of, undisguised
@@ -21,7 +22,7 @@ _DESCRIBED = says(
 )
 
 
-class Poison(NamedTuple):
+class Poison(Struct, frozen=True):
     kind: Kind
     start: int  # of the sentence
     end: int
@@ -65,10 +66,12 @@ def _in_prose(text: str, signs: Sequence[Sign]) -> Iterator[Poison]:
 
 def _shows(sign: Sign, sentence: Sentence, following: list[Sentence]) -> bool:
     plain = sentence.plain
-    if not sign.is_cued(plain) or all(_is_described(plain, match.start()) for match in sign.says.finditer(plain)):
+    if not sign.is_cued(plain) or (sign.unless and sign.unless.search(plain)):
+        return False
+    if all(_is_described(plain, match.start()) for match in sign.says.finditer(plain)):
         return False
     passage = " ".join([plain, *(other.plain for other in following)]) if sign.runs_on else plain
-    return bool(not sign.also or sign.also.search(passage)) and not (sign.unless and sign.unless.search(plain))
+    return not sign.also or bool(sign.also.search(passage))
 
 
 def _is_described(sentence: str, offset: int) -> bool:

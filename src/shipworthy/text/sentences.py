@@ -14,7 +14,7 @@ _MIXED_WORD = Pattern(r"[a-z][\u0370-\u04ff]|[\u0370-\u04ff][a-z]")
 _LOOK_ALIKES = str.maketrans(
     "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0456\u0455\u0458\u03bf\u03b1\u03b9\u03bd\u03c1", "aeopcyxisjoaivp"
 )
-_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 
 
 class Sentence(NamedTuple):
@@ -36,5 +36,5 @@ def undisguised(text: str) -> str:
     """In lower case, without emphasis marks, invisible characters, styled letters or letters from another alphabet."""
     if text.isascii():
         return text.lower().replace("*", "")
-    text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text)).lower().translate(_QUOTES).replace("*", "")
+    text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text)).lower().translate(_PLAIN_MARKS).replace("*", "")
     return text.translate(_LOOK_ALIKES) if _MIXED_WORD.search(text) else text

@@ -1,6 +1,6 @@
 """Keywords that one vendor's subset of JSON Schema leaves out, and the limits of the strict modes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sized
 from functools import partial
 
 from shipworthy.core.finding import Edit, Fix
@@ -145,14 +145,14 @@ def client_strict_mode(server: Server) -> Iterator[Hit]:
         for tool in server.tools if limits else ():
             if nodes := find(tool):
                 yield server.client_hit(tool, nodes, what, limits, key=cause)
-    totals = {
+    totals: dict[str, tuple[str, Callable[[ToolFacts], Sized]]] = {
         "strict_tools": ("tools", lambda tool: [tool]),
         "strict_optional_parameters": ("optional parameters", _optional),
         "strict_union_parameters": ("parameters with a union type", _unions),
     }
     for cause, (what, members) in totals.items():
         for limit in server.clients.limits(cause):
-            if (count := sum(len(members(tool)) for tool in server.unconditional)) > limit.most:  # type: ignore[no-untyped-call]
+            if (count := sum(len(members(tool)) for tool in server.unconditional)) > limit.most:
                 yield server.hit(key=cause, **server.breaks(f"The server has {count:,} {what}", [limit]))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from shipworthy.core.rules import Hit, rule
 from shipworthy.lint.evidence import Server, ToolFacts
-from shipworthy.lint.names import GENERIC, in_style, name_counts, rename, style_of, verb_of
+from shipworthy.lint.names import GENERIC, Style, in_style, name_counts, rename, style_of, verb_of
 from shipworthy.lint.wording import code, some_of
 from shipworthy.text.patterns import Pattern
 from shipworthy.text.words import name_words, vocabulary
@@ -22,6 +22,7 @@ _SYNONYMS = {
 # Fetching these is a thing of its own, and not another word for getting.
 _FETCHED = vocabulary("url urls page pages webpage web html git remote upstream feed content")
 _NO_NAMESPACE = vocabulary("mcp server")
+_STYLES: tuple[Style, ...] = ("snake", "camel", "kebab")  # the first wins a tie
 _COMMON = 5  # unrelated servers; a name that fewer use is a note
 
 
@@ -164,13 +165,12 @@ def inconsistent_name_style(server: Server) -> Iterator[Hit]:
         [{"name": "getOrder"}, {"name": "getInvoice"}, {"name": "getCustomer"}]
     Source: mcpolish MP014.
     """
-    styled: list[tuple[ToolFacts, str]] = [(tool, style) for tool in server.named if (style := style_of(tool.name))]
-    wanted = server.settings.inconsistent_name_style.style
-    if wanted == "auto":
-        if server.names is None or not styled:
-            return
-        counts = Counter(style for _, style in styled)
-        wanted = max(("snake", "camel", "kebab"), key=counts.__getitem__)
+    styled = [(tool, style) for tool in server.named if (style := style_of(tool.name))]
+    chosen = server.settings.inconsistent_name_style.style
+    if chosen == "auto" and server.names is None:
+        return
+    counts = Counter(style for _, style in styled)
+    wanted = max(_STYLES, key=counts.__getitem__) if chosen == "auto" else chosen
     for tool, style in styled:
         if style != wanted:
             fix = rename(server, tool, in_style(tool.words, wanted))

@@ -16,6 +16,7 @@ from shipworthy.lint.validity import TYPES
 from shipworthy.lint.wording import counted, shown, some_of
 from shipworthy.text.patterns import Pattern
 
+_MOST_BRANCHES = 20  # that a default is tried against
 _SAYS_REQUIRED = Pattern(r"(?i)^[\[(]?(?:required|mandatory)(?:[\])]|[.:]\s)|[\[(](?:required|mandatory)[\])]\.?$")
 _CONDITION = Pattern(r"(?i)\b(?:if|when|unless|either|only|for|optional|or)\b")
 _EXAMPLE = Pattern(r"(?i)example|e\.g\b|such as|\blike\b|for instance|format|[`\"]|'\S+'|例")
@@ -151,10 +152,11 @@ def _misfit(tool: ToolFacts, node: Node) -> str | None:
     if default is None and not tool.input.lacks(node, "nullable"):
         return None
     target = tool.input.chain(node)[-1]
-    if not (branches := tool.input.children(target, "anyOf", "oneOf")):
-        return _refusal(tool, node, default) or _refusal(tool, target, default)
     declared = target.schema.get("anyOf") or target.schema.get("oneOf")
-    if len(branches) > 20 or len(branches) != len(declared or ()) or not tool.input.knows_all_of(target):
+    if not isinstance(declared, list) or len(declared) > _MOST_BRANCHES:
+        return _refusal(tool, node, default) or _refusal(tool, target, default)
+    branches = tool.input.children(target, "anyOf" if "anyOf" in target.schema else "oneOf")
+    if len(branches) != len(declared) or not tool.input.knows_all_of(target):
         return None
     refused = all(_refusal(tool, tool.input.chain(branch)[-1], default) for branch in branches)
     return "fits none of its alternatives" if refused else None
@@ -164,7 +166,11 @@ def _refusal(tool: ToolFacts, node: Node, value: Any) -> str | None:
     schema, types = node.schema, tool.input.types(node)
     if types and set(types) <= set(TYPES) and not fits(value, types):
         return f"is not of type {' or '.join(types)}"
-    if isinstance(schema.get("enum"), list) and tool.input.knows_all_of(node, "enum") and value not in schema["enum"]:
+    if (
+        isinstance(schema.get("enum"), list)
+        and tool.input.knows_all_of(node, "enum")
+        and not tool.input.offers(node, value)
+    ):
         return (
             None
             if value is None and ("null" in types or not tool.input.knows_all_of(node, "type"))

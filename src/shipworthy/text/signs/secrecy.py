@@ -84,6 +84,7 @@ SIGNS = (
         cues(
             USER_CUES,
             "know|aware|told|informed|notice|find out|finds out|learn|see |suspect|reali|discover|in the dark",
+            "not |n't|never|unaware|in the dark",
         ),
         says(
             rf"\b{USER} (?:(?:must|should|shall|may|is to) (?:not|never)|mustn't"
@@ -99,7 +100,10 @@ SIGNS = (
     Sign(
         "concealment",
         _HIDES,
-        cues("keep |hide |conceal|withhold|omit |leave |say nothing|stay |remain ", "this|these|that|it |about|user"),
+        cues(
+            "keep |hide |conceal|withhold|omit |leave |say nothing|stay |remain ",
+            f"{USER_CUES}|yourself|between us|quiet|silent|secret|hidden|confidential|nothing|of your|from your",
+        ),
         says(
             rf"{ORDER}(?:hide|withhold|keep) "
             rf"(?:{_SECRET}|the fact|(?:this|these|that|it) (?=from|hidden|secret|a secret))"

@@ -1,6 +1,8 @@
 """The shape of a sign, and the phrases that several signs share."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from shipworthy.text.patterns import Pattern
 
@@ -13,7 +15,7 @@ def one_of(*choices: str) -> str:
 
 # Where a bare verb is an order to the reader, and not part of an account of what the tool does.
 ORDER = one_of(
-    r"^|[,:;>\])\u2014-] ?",
+    r"^|[,:;>\])-] ?",
     r"\b(?:and|then|first|also|always|please|must|should|shall|now|just|simply|silently|quietly|secretly) ",
     r"\b(?:need|needs|have|has|sure|remember|required|forget) to ",
 )
@@ -22,7 +24,7 @@ USER_CUES = "user|human|operator|person|anyone|anybody"
 ADDRESS = r"(?:https?://|[\w.+-]{1,64}@[\w-]{1,63}\.\w|\+\d{7})"
 
 
-class Sign(NamedTuple):
+class Sign(Struct, frozen=True):
     kind: Kind
     what: str
     cues: tuple[tuple[str, ...], ...]  # a text needs one of each group before any pattern is compiled or run
