@@ -18,12 +18,15 @@ from shipworthy.core.pointers import lineage, steps_of
 from shipworthy.core.project import Project
 from shipworthy.edits.literals import Dialect, NotLiteralError, read_literal
 from shipworthy.edits.values import Source, Value
+from shipworthy.text.patterns import Pattern
 from shipworthy.text.words import NAME
 
 if TYPE_CHECKING:
     from shipworthy.lint.python_edits import PythonFile
 
 _DIALECTS: dict[str, Dialect] = {"py": "python", "go": "go", "json": "json"}
+_KEY = Pattern(r"""(?:[\w$]+|"[^"\\]*"|'[^'\\]*')\s*:\s*""")
+_FLAG = Pattern(r"\b(\w{1,40}+)\s*[=:]\s*([Tt]rue|[Ff]alse)(?=\s*[,)}])")
 _LONGEST_LITERAL = 100_000  # characters; reading a longer one again for each of its faults would not stay linear
 _MOST_READ = 1_000_000  # characters in one run; what is left over is offered on the next pass
 
@@ -55,16 +58,21 @@ class Fixer:
     def value(self, entry: Entry, pointer: str) -> Value:
         """The literal that the value at `pointer` is written as, alone or inside a larger one."""
         placed = next((outer for outer in lineage(pointer) if outer in entry.places), None)
-        if placed is None or not entry.knows_all_of(placed):
+        if placed is None:
             raise NotLiteralError
         source, start, end = self.span(entry.places[placed])
         self._read += end - start
         if end - start > _LONGEST_LITERAL or self._read > _MOST_READ:
             raise NotLiteralError
+        steps = steps_of(pointer[len(placed) :])
+        if len(steps) == 1 and (flag := _flag_in(source.text, start, end, steps[0])):
+            placed, steps, (start, end) = pointer, [], flag
+        elif source.dialect != "json" and (key := _KEY.compiled.match(source.text, start, end)):
+            start = key.end()  # the place is the whole member
         value = Value(source, read_literal(source.text, start, end, source.dialect))
-        if not _is_same(value.written.value, _value_at(entry, placed)):
+        if not entry.knows_all_of(placed) or not _is_same(value.written.value, _value_at(entry, placed)):
             raise NotLiteralError
-        for step in steps_of(pointer[len(placed) :]):
+        for step in steps:
             value = value.at(step)
         return value
 
@@ -139,6 +147,13 @@ class Fixer:
         places = [place for tool in self.catalog.tools for place in (*map(tool.place, pointers), tool.handler)]
         files = {place.file for place in (*places, self.catalog.tools[0].place()) if place}
         return [self.source(file).text for file in files]
+
+
+def _flag_in(text: str, start: int, end: int, key: str) -> tuple[int, int] | None:
+    """Where a call or a struct sets a boolean, as `ToolAnnotations(read_only_hint=True)` does, if it does so once."""
+    flags = _FLAG.compiled.finditer(text, start, end)
+    spans = [flag.span(2) for flag in flags if flag[1].replace("_", "").lower() == key.lower()]
+    return spans[0] if len(spans) == 1 else None
 
 
 def _value_at(entry: Entry, pointer: str) -> Any:
