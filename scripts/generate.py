@@ -27,6 +27,7 @@ REPORTS = {
     "tools": "shipworthy.check.results:ToolsReport",
     "lint": "shipworthy.check.results:LintReport",
     "score": "shipworthy.check.results:ScoreReport",
+    "grade": "shipworthy.check.grading:GradeReport",
     "explain": "shipworthy.check.explaining:ExplainReport",
     "doctor": "shipworthy.check.doctor:DoctorReport",
     "risk-scan": "shipworthy.risk.backlog:ScanReport",

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from grade.definitions import (
     CANCEL_ORDER,
@@ -195,6 +197,13 @@ def test_line_ends_and_indentation_change_nothing():
     text = "Cancel an order.\n\nArgs:\n  reason: one of fraud or late.\n\nReturns:\n  The refund amount in cents."
     spellings = (text, text.replace("\n", "\r\n"), text.replace("\n", "\n        "))
     assert len({str(estimate_of(CANCEL_ORDER | {"description": each}).justifications) for each in spellings}) == 1
+
+
+def test_decomposed_accents_and_bold_change_nothing():
+    text = "Annule la r\u00e9servation d'un client. Le cr\u00e9neau est lib\u00e9r\u00e9 pour les autres."
+    assert estimate_of(tool("a", unicodedata.normalize("NFD", text))).scores == estimate_of(tool("a", text)).scores
+    bold = GET_ORDER | {"description": "**" + GET_ORDER["description"].replace(". ", ".** ", 1)}
+    assert estimate_of(bold).scores == estimate_of(GET_ORDER).scores
 
 
 JSON = st.recursive(

@@ -50,11 +50,13 @@ def part_of(evidence: Evidence, grades: Sequence[ServerGrade], gate: Gate | None
     findings = tuple(_findings(graded, policy))
     # Ungated, `check` has no need to list the tools that lint lists too.
     skips = [skip for each in graded if gate or not beside_lint for skip in _skips(each.catalog, each.grade, gate)]
+    # A server that cannot be read has its own skip, which the config may accept; but some server must pass.
+    gated = [each.grade for each in graded if not each.catalog.unscorable] or grades
     return Part(
         findings=findings,
         skipped=tuple(skips),
         scores=tuple(map(_score, grades)),
-        failed_gates=tuple(failure for grade in grades if gate and (failure := _failure(grade, gate))),
+        failed_gates=tuple(failure for grade in gated if gate and (failure := _failure(grade, gate))),
         gated=gate is not None,
         notes=tuple(note for grade in grades if gate and (note := _close_call(grade, gate))),
         hidden=policy.hidden,

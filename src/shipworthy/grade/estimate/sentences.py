@@ -1,6 +1,7 @@
 """Splits a description into sentences, list items and the lines of a docstring."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from shipworthy.grade.lexicon import says_nothing
@@ -18,7 +19,8 @@ _CAPITALISED = re.compile(r"(?<=[^\s:,(-] )([A-Z][a-z]*)(?=,? (?:(an?|the) )?[a-
 
 
 def sentences_in(description: str) -> Iterator[str]:
-    text = "\n".join(" ".join(line.split()) for line in description[:LONGEST].strip().splitlines())
+    plain = unicodedata.normalize("NFC", description[:LONGEST]).replace(".**", ".")
+    text = "\n".join(" ".join(line.split()) for line in plain.strip().splitlines())
     for piece in _BREAK.split(text):
         # Authors leave out the full stop, so "a user This tool" is two sentences.
         starts = [word.start() for word in _CAPITALISED.finditer(piece) if word[2] or says_nothing(word[1].lower())]
