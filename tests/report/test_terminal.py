@@ -100,6 +100,21 @@ def test_an_excerpt_masks_a_secret_wherever_it_is_cut(write, column):
     assert not any(RANDOM_PART[at : at + 3] in "".join(excerpt[1:]) for at in range(34))
 
 
+@pytest.mark.parametrize(
+    "line",
+    ['"ACME_API_KEY": "%s"', "https://a.example/mcp?token=%s&b=1", '["--api-key", "%s"]', "Authorization: Basic %s"],
+)
+def test_an_excerpt_masks_a_credential_that_only_its_name_gives_away(write, line):
+    assert excerpt_of(Project(write({"a.py": line % RANDOM_PART})), finding(), 100).marked == line % ("*" * 36)
+
+
+@pytest.mark.parametrize(
+    "line", ["max_tokens=10000000", "password: SecretStr", 'key="${ACME_KEY_2}"', "key=sha256sum(a)"]
+)
+def test_an_excerpt_leaves_other_code_as_it_is(write, line):
+    assert excerpt_of(Project(write({"a.py": line})), finding(), 100).marked == line
+
+
 def test_an_excerpt_masks_a_line_in_the_middle_of_a_private_key(write):
     key = "-----BEGIN " + f"PRIVATE KEY-----\n{RANDOM_PART * 2}\n{RANDOM_PART}\n-----END"
     assert set(excerpt_of(Project(write({"a.py": key})), finding(line=3), 80).marked) == {"*"}

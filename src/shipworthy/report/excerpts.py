@@ -1,5 +1,6 @@
 """The line of source that a finding points at, made safe to show."""
 
+import re
 from typing import NamedTuple
 
 from shipworthy.core.errors import UnreadableError
@@ -7,6 +8,13 @@ from shipworthy.core.finding import Finding
 from shipworthy.core.project import Project
 from shipworthy.core.secrets import masked_lines
 from shipworthy.report.escaping import printable
+
+# A credential of no known format shows only by its name. That is too weak for a finding, but enough to hide it.
+_NAMED_VALUE = re.compile(
+    r"""(?:key|token|secret|credential|authorization|(?P<password>passw(?:or)?d))s?["']?[ ]?[:=,][ ]?(?P<quote>["'])?"""
+    r"""(?:basic[ ]|bearer[ ])?(?P<value>[^\s"'`&,;$<>(){}\[\]]{8,})(?P<call>\()?""",
+    re.IGNORECASE,
+)
 
 
 class Excerpt(NamedTuple):
@@ -23,7 +31,7 @@ def excerpt_of(project: Project | None, finding: Finding, width: int) -> Excerpt
         return None
     file = finding.file
     lines = project.memo(("excerpt lines", file), lambda: _masked_lines(project, file))
-    text = lines[finding.line - 1].rstrip() if 0 < finding.line <= len(lines) else ""
+    text = _line(project, file, lines, finding.line) if 0 < finding.line <= len(lines) else ""
     indent = len(text) - len(text.lstrip())
     if not text:
         return None
@@ -40,8 +48,23 @@ def excerpt_of(project: Project | None, finding: Finding, width: int) -> Excerpt
     is_opening = text[indent] == "@" or text.endswith(("{", "[", "("))
     goes_on = is_opening and finding.line < min(finding.end_line or 0, len(lines))
     return Excerpt(
-        finding.line, before, marked, after, _dedented(lines[finding.line], indent, width) if goes_on else ""
+        finding.line,
+        before,
+        marked,
+        after,
+        _dedented(_line(project, file, lines, finding.line + 1), indent, width) if goes_on else "",
     )
+
+
+def _line(project: Project, file: str, lines: list[str], number: int) -> str:
+    return project.memo(("excerpt line", file, number), lambda: _NAMED_VALUE.sub(_hidden, lines[number - 1]).rstrip())
+
+
+def _hidden(match: re.Match[str]) -> str:
+    value = match["value"]
+    is_mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    is_credential = not match["call"] and (is_mixed or (match["password"] and match["quote"]))
+    return match[0].removesuffix(value) + "*" * len(value) if is_credential else match[0]
 
 
 def _dedented(text: str, indent: int, width: int) -> str:
