@@ -4,6 +4,7 @@
 import argparse
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -40,6 +41,17 @@ def install(requirement: str) -> None:
     stamp.touch()
 
 
+def install_node_packages() -> None:
+    """Some tests run servers built on the TypeScript SDK. Without Node they skip, or in CI fail."""
+    npm = shutil.which("npm")
+    for manifest in ROOT.glob("tests/*/*/package.json") if npm else ():
+        stamp = manifest.parent / "node_modules" / f"installed-{hashlib.sha256(manifest.read_bytes()).hexdigest()[:16]}"
+        options = ["--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
+        if not stamp.exists() and not subprocess.call([npm, "install", *options], cwd=manifest.parent):
+            stamp.parent.mkdir(exist_ok=True)
+            stamp.touch()
+
+
 def demo(arguments: list[str]) -> int:
     install(".")
     status = run("shipworthy", "check", "examples/bookshop", *arguments)
@@ -48,6 +60,7 @@ def demo(arguments: list[str]) -> int:
 
 def test(arguments: list[str]) -> int:
     install(".[dev]")
+    install_node_packages()
     checks = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],

@@ -28,6 +28,8 @@ REPORTS = {
     "lint": "shipworthy.check.results:LintReport",
     "score": "shipworthy.check.results:ScoreReport",
     "grade": "shipworthy.check.grading:GradeReport",
+    "artifacts": "shipworthy.check.artifacts_part:ArtifactsReport",
+    "audit": "shipworthy.audit.results:AuditReport",
     "explain": "shipworthy.check.explaining:ExplainReport",
     "doctor": "shipworthy.check.doctor:DoctorReport",
     "risk-scan": "shipworthy.risk.backlog:ScanReport",

@@ -166,7 +166,7 @@ def test_check_runs_every_analyser_on_the_example(shipworthy):
     assert (result.status, result.json["verdict"], found["tools_found"]) == (1, "fail", 4)
     assert all([found["lint"], found["grade"], result.json["artifacts"], result.json["risk"]])
     assert {"bookshop/server.py", ".claude/skills/handle-return/SKILL.md"} <= {
-        f["file"] for f in result.json["findings"]
+        f.get("file") for f in result.json["findings"]
     }
 
 
@@ -179,6 +179,7 @@ def test_check_leaves_out_an_analyser_that_has_no_rule_on(shipworthy):
 def test_a_project_with_artifacts_and_no_server_can_pass(shipworthy, write):
     result = shipworthy("check", write({".claude/skills/sort-post/SKILL.md": SKILL}), "--json")
     assert (result.status, result.json["verdict"], result.json["servers"]) == (0, "pass", [])
+    assert "No MCP server was found" in result.json["notes"][0]
 
 
 def test_tools_shows_each_definition_with_its_origin(shipworthy, saved):

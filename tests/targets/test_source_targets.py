@@ -50,7 +50,7 @@ def test_an_unknown_server_gets_a_suggestion(shipworthy, write):
     [
         ({}, "The folder is empty"),
         ({"notes.txt": ""}, "It holds no Python"),
-        ({"a.py": "x = 1"}, "creates a server"),
+        ({"a.py": "x = 1"}, "create no server"),
         ({"main.rs": ""}, "Rust"),
         ({"examples/s.py": server(SOUND_TOOL)}, "left out"),
         ({"s.py": server("def broken(:\n")}, "s.py"),

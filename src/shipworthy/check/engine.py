@@ -1,6 +1,6 @@
 """Runs every analyser's part of `check` on one body of evidence, and comes to one verdict."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -15,6 +15,7 @@ from shipworthy.core.outcome import Outcome, verdict_of
 from shipworthy.core.policy import Hidden, Policy, in_reading_order
 from shipworthy.core.rules import module_names
 from shipworthy.rulebook import rules_of
+from shipworthy.targets.absence import what_is_there
 from shipworthy.targets.evidence import Evidence, file_of
 
 _ORDER = ("lint", "grade", "artifacts", "risk")  # other parts come after these, and so can build on them
@@ -49,14 +50,20 @@ def run_check(evidence: Evidence) -> Run[CheckReport]:
     if not evidence.catalogs and not any(part.found_subject for part in parts.values()):
         skips = [skip for part in parts.values() for skip in part.skipped if skip.blind]
         raise evidence.nothing_found("No MCP server, skill, agent, command, hook or manifest", skips)
-    left_off = [name for name in names if name not in parts]
-    note = Part(notes=(f"Not run, as none of their rules is selected: {', '.join(left_off)}.",) if left_off else ())
-    whole = combined([*parts.values(), note])
+    whole = combined([*parts.values(), Part(notes=tuple(_unchecked(evidence, [n for n in names if n not in parts])))])
     sections: dict[str, Any] = {name: part.section for name, part in parts.items() if part.section is not None}
     report = CheckReport(
         **asdict(judged(evidence, whole)), scores=whole.scores, servers=_servers(evidence, parts), **sections
     )
     return Run(report, outcome_of("check", report, evidence, whole))
+
+
+def _unchecked(evidence: Evidence, left_off: list[str]) -> Iterator[str]:
+    """What a pass does not speak for."""
+    if not evidence.catalogs:
+        yield f"No MCP server was found in the project. {what_is_there(evidence)}"
+    if left_off:
+        yield f"Not run, as none of their rules is selected: {', '.join(left_off)}."
 
 
 def is_wanted(name: str, config: Config) -> bool:

@@ -27,18 +27,18 @@ def why_nothing(evidence: Evidence, skipped: Iterable[Skip]) -> str:
     if len(skips) > _SKIPS_SHOWN:
         lines.append(f"{len(skips) - _SKIPS_SHOWN} more files were skipped.")
     if not any(skip.blind for skip in skips):
-        lines.append(_what_is_there(evidence))
+        lines.append(what_is_there(evidence))
     return "\n".join([*lines, *evidence.notes, _INSTEAD])
 
 
-def _what_is_there(evidence: Evidence) -> str:
+def what_is_there(evidence: Evidence) -> str:
     if not evidence.is_folder:
         return "The file neither creates a server with an MCP SDK nor adds tools to one."
     files = evidence.project.files()
     if not files:
         return "The folder is empty, or every file in it is ignored by Git or excluded by the config."
     if sources := sum(map(is_source, files)):
-        said = f"Of {sources:,} Python, JavaScript, TypeScript or Go files, none creates a server with an MCP SDK."
+        said = f"Its Python, JavaScript, TypeScript and Go files ({sources:,}) create no server with an MCP SDK."
     else:
         said = "It holds no Python, JavaScript, TypeScript or Go source."
     unread = Counter(filter(None, (_UNREAD_LANGUAGES.get(PurePosixPath(file).suffix) for file in files)))
