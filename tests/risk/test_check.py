@@ -6,6 +6,7 @@ from shipworthy.core.config_files import load_config
 from shipworthy.risk.inventory import take_inventory
 from shipworthy.risk.reach import CallGraph
 from shipworthy.risk.workspace import open_workspace
+from shipworthy.syntax.packs import packs_folder
 
 SERVER = '''\
 from mcp.server.fastmcp import FastMCP
@@ -106,6 +107,13 @@ def test_crap_is_a_warning_that_names_the_tool(repo, check):
     assert report["findings"][1]["related"][0]["message"] == "The tool `quote_postage` reaches it."
     repo.write({"app.py": repo.branchy(branches=1)})
     assert (listed(check()), check()["risk"]["coverage"]) == ([("coverage", "note", None)], "stale")
+
+
+def test_a_broken_language_pack_costs_only_this_part(check):
+    packs_folder().mkdir(parents=True)
+    (packs_folder() / "java.json").write_text("{")
+    report = check()
+    assert (report["risk"], "java.json" in report["skipped"][0]["reason"]) == (None, True)
 
 
 def test_damage_in_code_that_no_tool_reaches_is_not_mentioned(repo, check):

@@ -164,6 +164,15 @@ def test_the_gate_judges_crap_where_an_unscored_base_leaves_no_doubt(repo):
         assert (repo.states(), gate(repo)) == ([("fee", "crap", "unknown")], status)
 
 
+def test_a_complex_new_module_that_no_test_loads_does_not_pass_the_gate(repo):
+    repo.write({"small.py": repo.branchy("small", 4), "tests/helpers.py": repo.branchy("helper", 7)})
+    repo.record(21)
+    assert gate(repo) == 0
+    repo.write({"untested.py": repo.branchy("untested", 5)})
+    repo.record(21)
+    assert repo.review("--gate")["gate"]["failures"] == [repo.function("untested")["id"] + ":coverage"]
+
+
 def test_reports_for_both_sides_make_crap_comparable(repo):
     repo.write({"out/before": repo.lcov(21), "out/after": repo.lcov(2)})
     reports = "--base-coverage", "out/before", "--coverage", "out/after"

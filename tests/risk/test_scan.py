@@ -113,6 +113,7 @@ def test_show_picks_one_function_or_lists_the_candidates(repo):
     assert "A.run (lines 2-4)\nB.run (lines 7-7)" in shown("a.py", "run")
     assert "Did you mean `B.run`?" in shown("a.py", "B.rnu")
     assert "not a file" in shown("absent.py:3")
+    assert "not in a language" in shown(".gitignore:1")
 
 
 def test_which_files_are_assessed(repo):
@@ -125,7 +126,21 @@ def test_which_files_are_assessed(repo):
     assert sorted(row["file"] for row in report["functions"]) == ["app.py", "build/a.py", "tests/test_a.py"]
     assert ([skip["file"] for skip in report["skipped"]], report["status"]) == (["binary.py"], "partial")
     assert (repo.risk("scan").status, repo.risk("scan", "--strict").status) == (0, 1)
-    assert symbols(repo.scan("gen")) == ["f"]
+    assert symbols(repo.scan("gen")) == symbols(repo.scan("out/ignored.py")) == ["f"]
+
+
+def test_a_checkout_with_no_commit_and_one_that_git_cannot_read(write, git, shipworthy):
+    root = write({"a.py": "def f(): pass\n", ".git": "gitdir: gone"})
+    report = shipworthy("risk", "scan", root, "--json").json
+    assert (symbols(report), report["snapshot"]["saved"], "Git cannot read" in report["notes"][0]) == (
+        ["f"],
+        False,
+        True,
+    )
+    (root / ".git").unlink()
+    git(root, "init", "-q")
+    start = shipworthy("risk", "scan", root, "--json", "--priority", "churn").json["snapshot"]
+    assert (start["commit"], shipworthy("risk", "review", root, "--snapshot", start["id"]).status) == (None, 0)
 
 
 def test_a_file_name_that_is_not_utf8(repo):

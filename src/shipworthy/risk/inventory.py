@@ -42,6 +42,16 @@ def take_inventory(workspace: Workspace, project: Project) -> Inventory:
     return Inventory({path: files[path] for path in paths} | unlisted, (*skipped, *project.unlisted()))
 
 
+def inventory_of_one(workspace: Workspace, path: str) -> Inventory:
+    """A file that is named is assessed even if it is excluded, or ignored by Git."""
+    project = workspace.project
+    if suffix_of(path) not in workspace.languages:
+        file = FileShapes([], "not in a language that is supported and switched on", _NOT_READ)
+    else:
+        file = _unless_readable(project, path, set()) or dict(_measure_all(workspace, project, [path]))[path]
+    return Inventory({path: file}, (Skip(path, file.problem),) if file.problem else ())
+
+
 def _shapes_of(workspace: Workspace, project: Project, paths: list[str]) -> dict[str, FileShapes]:
     if not workspace.use_cache:
         return dict(_measure_all(workspace, project, paths))

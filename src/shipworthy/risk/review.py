@@ -11,13 +11,14 @@ from msgspec.structs import asdict, replace
 from shipworthy.core.errors import ShipworthyError
 from shipworthy.core.finding import Finding, Skip
 from shipworthy.core.outcome import Outcome, Score, verdict_of
+from shipworthy.core.paths import left_out_as
 from shipworthy.core.policy import Policy
-from shipworthy.risk.compare import Change, Comparison, Delta, Pair, compare
-from shipworthy.risk.concerns import RuleId
+from shipworthy.risk.compare import Comparison, Delta, Pair, compare
+from shipworthy.risk.concerns import Concern, RuleId
 from shipworthy.risk.findings import describe_evidence, raise_findings, risk_rules
 from shipworthy.risk.history import load_snapshot
 from shipworthy.risk.hotspots import Page, page_of
-from shipworthy.risk.model import Meta, Snapshot, worst_crap
+from shipworthy.risk.model import MAX_CRAP, FunctionRisk, Meta, Snapshot, worst_crap
 from shipworthy.risk.scan import Scan, scan_commit, scan_worktree
 from shipworthy.risk.session import Experiments, Summary, summarise
 from shipworthy.risk.workspace import Workspace
@@ -74,7 +75,7 @@ def review(workspace: Workspace, request: Request) -> Review:
         raise ShipworthyError("nothing_found", f"No function was found in {scan.project.root}, before or now.")
     comparison = compare(start, scan.snapshot, request.finding)
     policy = Policy(workspace.config, scan.project)
-    regressions = dict(_regressions(policy, comparison))
+    regressions = dict(_regressions(policy, comparison, now))
     summary = summarise(comparison, before, now, request.experiments)
     notes = (*notes, *scan.notes, *_limits_of_evidence(before, now), *_old_damage(now, comparison.unassessed))
     report = ReviewReport(
@@ -130,25 +131,32 @@ def _starting_point(workspace: Workspace, request: Request) -> tuple[Snapshot, t
     return scan.snapshot, (*scan.notes, *[unrelated] * (fork is None))
 
 
-def _regressions(policy: Policy, comparison: Comparison) -> Iterator[tuple[str, Finding]]:
-    """By finding id. Settings and suppressions apply; a missing score is not held against a change."""
-    for change in filter(_is_regression, comparison.changes):
-        delta = change.delta
-        for raised in raise_findings(policy, [change.pair.latest], [delta.finding_id.rpartition(":")[2]]):
-            if delta.status == "unknown":
-                was = "Even with no coverage at all, it scored less before."
-            else:
-                was = f"It was {round(delta.before.value, 2):g}." if delta.before else "This is new."
-            yield delta.finding_id, replace(raised.finding, message=f"{raised.finding.message} {was}")
+def _regressions(policy: Policy, comparison: Comparison, now: Meta) -> Iterator[tuple[str, Finding]]:
+    """By finding id, less those that the settings or a suppression hide."""
+    for pair, delta in comparison.changes:
+        if delta.after and _is_regression(pair, delta, delta.after, now):
+            for raised in raise_findings(policy, [pair.latest], [delta.after.rule]):
+                yield delta.finding_id, replace(raised.finding, message=f"{raised.finding.message} {_history(delta)}")
 
 
-def _is_regression(change: Change) -> bool:
-    pair, delta = change
-    if delta.after is None or delta.after.rule == "coverage":
-        return False
+def _is_regression(pair: Pair, delta: Delta, after: Concern, now: Meta) -> bool:
+    if after.rule == "coverage":
+        return delta.status == "new" and now.scored > 0 and _escapes_the_suite(pair.latest)
     if delta.status == "unknown" and pair.before:  # a base from Git has no score, but its complexity bounds it
-        return delta.after.value > worst_crap(pair.before.complexity)
+        return after.value > worst_crap(pair.before.complexity)
     return delta.status in ("new", "worsened")
+
+
+def _escapes_the_suite(function: FunctionRisk) -> bool:
+    """Many tools leave out a file that no test loads, which must not let its functions past the gate."""
+    could_be_over = worst_crap(function.complexity) > MAX_CRAP
+    return could_be_over and function.coverage.status == "missing" and left_out_as(function.file) is None
+
+
+def _history(delta: Delta) -> str:
+    if delta.status == "unknown":
+        return "Even with no coverage at all, it scored less before."
+    return f"It was {round(delta.before.value, 2):g}." if delta.before else "This is new."
 
 
 def _followed(comparison: Comparison, finding: str | None, start: Snapshot, scan: Scan) -> Delta | None:

@@ -13,11 +13,11 @@ from shipworthy.core.finding import Skip
 from shipworthy.core.project import Project
 from shipworthy.risk.evidence.attribution import attribute
 from shipworthy.risk.history import Parts, first_baseline, parts_of, save_snapshot
-from shipworthy.risk.inventory import Inventory, take_inventory
+from shipworthy.risk.inventory import Inventory, inventory_of_one, take_inventory
 from shipworthy.risk.measurement import Measurement, from_receipt, from_report
 from shipworthy.risk.model import Coverage, FunctionRisk, Meta, Snapshot, band, crap
 from shipworthy.risk.shapes import Shape
-from shipworthy.risk.sources import fingerprint, input_digests, is_clean, storable
+from shipworthy.risk.sources import content_digest, fingerprint, input_digests, is_clean, storable
 from shipworthy.risk.workspace import Workspace
 from shipworthy.syntax.languages import suffix_of
 
@@ -36,7 +36,7 @@ class Integration(NamedTuple):
     target: str  # the tip of the integration branch
 
 
-def scan_worktree(workspace: Workspace, report: Path | None = None, *, save: bool = True) -> Scan:
+def scan_worktree(workspace: Workspace, report: Path | None = None) -> Scan:
     """Scores come from `report` if there is one, else from the receipt. A snapshot that cannot be saved is a note."""
     checkout, project = workspace.checkout, workspace.project
     measurement = from_report(workspace, project, report) if report else from_receipt(workspace)
@@ -45,9 +45,10 @@ def scan_worktree(workspace: Workspace, report: Path | None = None, *, save: boo
     inputs, written = (
         (workspace.whole_checkout, receipt.report) if (receipt := measurement.receipt) else (project, None)
     )
-    snapshot, parts = _snapshot(workspace, project, measurement, commit, input_digests(workspace, inputs, written))
+    digests = input_digests(workspace, inputs, written)
+    snapshot, parts = _snapshot(workspace, take_inventory(workspace, project), measurement, commit, digests)
     notes = (*workspace.notes, *measurement.notes)
-    if checkout is None or not save:
+    if checkout is None:
         return Scan(snapshot, project, notes)
 
     def is_baseline() -> bool:
@@ -61,13 +62,23 @@ def scan_worktree(workspace: Workspace, report: Path | None = None, *, save: boo
     return Scan(saved, project, notes)
 
 
+def scan_file(workspace: Workspace, file: str, report: Path | None = None) -> Scan:
+    """One file, however large the project is. A review cannot start from that, so it is not saved."""
+    project = workspace.project
+    measurement = from_report(workspace, project, report) if report else from_receipt(workspace)
+    commit = workspace.checkout.head() if workspace.checkout else None
+    digests = {storable(file): content_digest(project, file)}
+    snapshot, _ = _snapshot(workspace, inventory_of_one(workspace, file), measurement, commit, digests)
+    return Scan(snapshot, project, (*workspace.notes, *measurement.notes))
+
+
 def scan_commit(workspace: Workspace, commit: str, report: Path | None = None) -> Scan:
     """With the scores of `report`, or else of the commit's saved baseline; without either, from Git with none."""
     checkout, project = workspace.require_checkout("Reading a revision"), workspace.at_revision(commit)
     if report is None and (baseline := first_baseline(checkout, workspace.policy, [commit])):
         return Scan(baseline, project)
     measurement = from_report(workspace, project, report) if report else Measurement("missing")
-    snapshot, _ = _snapshot(workspace, project, measurement, commit, {"": commit})
+    snapshot, _ = _snapshot(workspace, take_inventory(workspace, project), measurement, commit, {"": commit})
     return Scan(snapshot, project, measurement.notes)
 
 
@@ -119,9 +130,8 @@ def _scored(path: str, shape: Shape, coverage: Coverage) -> FunctionRisk:
 
 
 def _snapshot(
-    workspace: Workspace, project: Project, measurement: Measurement, commit: str | None, inputs: dict[str, str]
+    workspace: Workspace, inventory: Inventory, measurement: Measurement, commit: str | None, inputs: dict[str, str]
 ) -> tuple[Snapshot, Parts]:
-    inventory = take_inventory(workspace, project)
     functions = list(score_files(workspace, inventory, measurement))
     parts, state = parts_of(functions), fingerprint(inputs)
     run = measurement.receipt if measurement.status == "fresh" else None

@@ -32,7 +32,6 @@ class RiskSettings(Settings, frozen=True):
 
     suite: Name = "unit"
     command: Command | None = None
-    report: Name = "coverage/lcov.info"
     integration_branch: Name = "main"
     exclude: tuple[str, ...] = ()
     critical_paths: tuple[str, ...] = ()

@@ -35,6 +35,8 @@ def _read_pack(file: Path) -> Manifest:
         pack = convert_settings(parse_json(real.name, Project(real.parent).text(real.name)), Manifest, str(file))
     except UnreadableError as error:
         raise ShipworthyError("bad_language_pack", f"{file}: {error.reason}") from error
+    except ShipworthyError as error:
+        raise ShipworthyError("bad_language_pack", error.message) from error
     place, _, function = pack.grammar.rpartition(":")
     if not (place and function and pack.size and pack.sha256):
         needs = "`grammar` as `package:function` or `library:function`, and the `bytes` and `sha256` of its native code"

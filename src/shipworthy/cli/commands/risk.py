@@ -72,7 +72,7 @@ def scan(
     from shipworthy.report.risk_view import render_scan
     from shipworthy.risk.backlog import Baseline, backlog
     from shipworthy.risk.hotspots import Query
-    from shipworthy.risk.scan import scan_integration, scan_worktree
+    from shipworthy.risk.scan import scan_file, scan_integration, scan_worktree
 
     if view == "integration" and coverage:
         raise click.UsageError("--view integration shows saved scores, so it takes no --coverage.")
@@ -82,7 +82,7 @@ def scan(
         found, status, tip = scan_integration(workspace)
         baseline = Baseline(status, tip)
     else:
-        found = scan_worktree(workspace, coverage)
+        found = scan_file(workspace, file, coverage) if file else scan_worktree(workspace, coverage)
     report, outcome = backlog(workspace, found, Query(paths, file, coverage=coverage_state, **query), baseline)
     output.emit(outcome, lambda shown: render_scan(report, outcome, shown))
     return exit_status(
@@ -113,7 +113,7 @@ def show(
     """
     from shipworthy.report.risk_view import render_function
     from shipworthy.risk.detail import inspect
-    from shipworthy.risk.scan import scan_worktree
+    from shipworthy.risk.scan import scan_file
 
     if not os.path.exists(place) and (parts := re.fullmatch(r"(.+?):(?:(\d{1,9})(?::\d+)?|([^/\\]+))", place)):
         place, line, symbol = parts[1], line or (int(parts[2]) if parts[2] else None), symbol or parts[3]
@@ -121,7 +121,7 @@ def show(
         raise ShipworthyError("unreadable_target", f"{place} is not a file.")
     folder, file = _folder_and_file(Path(place))
     workspace = _open(folder, overrides, no_cache)
-    report, outcome = inspect(workspace, scan_worktree(workspace, coverage, save=False), file, symbol, line)
+    report, outcome = inspect(workspace, scan_file(workspace, file, coverage), file, symbol, line)
     output.emit(outcome, lambda shown: render_function(report, outcome, shown))
     return exit_status(outcome.verdict, strict=False)
 

@@ -1,7 +1,7 @@
 """Go cover profiles. They count blocks of statements, which the source turns into lines of code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from shipworthy.risk.evidence.report import Block, Call, FileCoverage, Report, Statement, UnusableReportError
 
@@ -9,9 +9,9 @@ _BLOCK = re.compile(r"(.+):(\d{1,18})\.(\d{1,18}),(\d{1,18})\.(\d{1,18}) \d+ (\d
 _NOT_CODE = b" \t\r{}"
 
 
-def read_go_profile(text: str) -> Report:
+def read_go_profile(lines: Iterable[str]) -> Report:
     report = Report("go")
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+    for number, line in enumerate(map(str.strip, lines), 1):
         if block := _BLOCK.fullmatch(line):
             start, column, end, end_column, count = map(int, block.groups()[1:])
             report.file(block[1])

@@ -14,6 +14,7 @@ from shipworthy.risk.evidence.report import Call, FileCoverage, Report, Statemen
 from shipworthy.risk.model import Matching
 
 _UNMATCHED_SHOWN = 5
+_MINIFIED = 2_000  # columns; converting each of a longer line would take quadratic time
 
 
 class Imported(NamedTuple):
@@ -72,7 +73,7 @@ def _located(report: Report, written: str, source: list[bytes]) -> FileCoverage:
 def _in_bytes(statement: Statement, source: list[bytes]) -> Statement:
     """JavaScript tools count columns in UTF-16 units."""
     line, column, ran = statement
-    head = source[line - 1][: 3 * column] if 0 < line <= len(source) else b""
+    head = source[line - 1][: 3 * column] if 0 < line <= len(source) and column < _MINIFIED else b""
     if head.isascii():
         return statement
     before = head.decode(errors="replace").encode("utf-16-le")[: 2 * column].decode("utf-16-le", errors="replace")

@@ -1,7 +1,7 @@
 """LCOV tracefiles, with both the `FN`/`FNDA` and the newer `FNL`/`FNA` function records."""
 
-import io
 from collections import defaultdict
+from collections.abc import Iterable
 
 from shipworthy.risk.evidence.report import Call, FileCoverage, Report, UnusableReportError, did_run
 
@@ -43,10 +43,10 @@ class _Record:
                 self.file.calls.update(Call(start, shown, ran) for start, ran in pairs)
 
 
-def read_lcov(text: str) -> Report:
+def read_lcov(lines: Iterable[str]) -> Report:
     report = Report("lcov")
     record: _Record | None = None
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+    for number, line in enumerate(lines, 1):
         tag, _, value = line.strip().removeprefix("\ufeff").partition(":")
         if tag in ("SF", "end_of_record"):
             if record and tag == "SF":

@@ -1,5 +1,6 @@
 """Reads a coverage report of any supported format, which it tells by the content."""
 
+import io
 import json
 import re
 import shutil
@@ -43,16 +44,18 @@ def refusal(file: Path, problem: str) -> ShipworthyError:
 def _parse(content: bytes) -> Report:
     if content.startswith(b"SQLite format"):
         raise UnusableReportError("is coverage.py's data file. Write a report from it with `coverage json`.")
-    text = content.decode(json.detect_encoding(content), errors="replace").lstrip()
-    if not text:
+    text = io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content), errors="replace")
+    head = text.read(MIB).lstrip()
+    text.seek(0)
+    if not head:
         raise UnusableReportError("is empty.")
-    if text.startswith("<"):
+    if head.startswith("<"):
         return read_xml(content)
-    if text.startswith("{"):
-        return read_json(text)
-    if text.startswith("mode:"):
+    if head.startswith("{"):
+        return read_json(text.read())
+    if head.startswith("mode:"):
         return read_go_profile(text)
-    if re.search(r"(?m)(?:^|\r)[ \t]{0,16}SF:", text):
+    if re.search(r"(?m)^[ \t]{0,16}SF:", head):
         return read_lcov(text)
     raise UnusableReportError(f"is not in a known format: {_FORMATS}.")
 
