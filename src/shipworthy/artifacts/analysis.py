@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shipworthy.artifacts.context import context_costs, context_tokens
 from shipworthy.artifacts.discovery import Inventory, discover
-from shipworthy.artifacts.faults import Fault
+from shipworthy.artifacts.faults import Fault, applies
 from shipworthy.artifacts.model import Artifact, Workspace
 from shipworthy.artifacts.overrides import load_settings
 from shipworthy.artifacts.repeats import folded
@@ -30,8 +30,10 @@ def analyse(project: Project, config: Config, request: Request, tags: dict[str, 
     if request.tidy:
         rules = tuple(replace(rule, pedantic=False) if rule.category == "style" else rule for rule in rules)
     enabled = {rule.id for rule in rules if policy.enabled(rule)}
+    types = {artifact.type for artifact in workspace.by_file.values()}
+    by_type = {kind: [rule for rule in rules if applies(rule, kind)] for kind in types}
     everything = [
-        judge(artifact, rules, enabled if _is_wanted(artifact, wanted) else set(), policy)
+        judge(artifact, by_type[artifact.type], enabled if _is_wanted(artifact, wanted) else set(), policy)
         for artifact in tracked("Checking artifacts", workspace.by_file.values())
         if _is_wanted(artifact, wanted) or artifact.type.endswith(("manifest", "extension", "agent-plugin"))
     ]

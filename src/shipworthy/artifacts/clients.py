@@ -123,6 +123,7 @@ class Client(Facts, frozen=True):
     tools: str = ""
     limits: dict[str, int] = {}
     reserved_servers: tuple[str, ...] = ()
+    reserved_marketplaces: tuple[str, ...] = ()
     foreign_placeholders: str | None = None
     hooks: Hooks = Hooks()
     servers: Servers = Servers()

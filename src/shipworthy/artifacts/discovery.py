@@ -1,15 +1,12 @@
 """Walks a project and says which files are artifacts, who reads each, and what was left out."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from shipworthy.artifacts.clients import CLAUDE, Reader, reader
 from shipworthy.artifacts.misplacement import Misplacement, misplacement_of
-from shipworthy.artifacts.names import folder_of, is_documentation, name_of, text_or_nothing
+from shipworthy.artifacts.names import files_under, folder_of, is_documentation, name_of, text_or_nothing
 from shipworthy.artifacts.places import SKILL_FILE, Found, Layout, Site, client_folders
 from shipworthy.core.finding import Skip
 from shipworthy.core.paths import left_out_as
@@ -61,12 +58,6 @@ def discover(project: Project) -> Inventory:
     placements = [each._replace(file=linked.get(each.file, each.file)) for each in by_real_path.values()]
     unlisted = [skip for skip in project.unlisted() if not left_out_as(f"{skip.file}/")]
     return Inventory(layout, sorted(placements, key=lambda each: each.file), [*skipped, *unlisted], left_out)
-
-
-def files_under(files: tuple[str, ...], folder: str) -> Iterator[str]:
-    """`files` is sorted."""
-    rest = (files[index] for index in range(bisect_left(files, folder), len(files)))
-    return takewhile(lambda file: file.startswith(folder), rest)
 
 
 def _through_folder_links(project: Project, files: tuple[str, ...]) -> tuple[dict[str, str], list[Skip]]:
@@ -126,13 +117,10 @@ def _is_only_documentation(project: Project, path: str, found: Found) -> bool:
 
 def _left_out(layout: Layout, placement: Placement) -> str | None:
     """Only the folders above a file's anchor count: a skill or a command may well be called `test`."""
-    plugin = placement.found.plugin or layout.plugins.get(placement.found.root)
-    above = placement.found.root
-    if placement.found.loose and not plugin and "skills/" in placement.file:
-        above = placement.file[: placement.file.index("skills/")]
-    elif placement.found.loose and not plugin:
-        above = folder_of(placement.file)
-    if plugin and plugin.entries:
+    found, above = placement.found, placement.found.root
+    if found.loose and not found.plugin:
+        above = placement.file.partition("skills/")[0]
+    elif (plugin := found.plugin or layout.plugins.get(above)) and plugin.entries:
         above = min((entry.file for entry in plugin.entries), key=len)
     return left_out_as(f"{folder_of(above)}_") or ("built" if _BUILT.intersection(above.split("/")) else None)
 

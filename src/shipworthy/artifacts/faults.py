@@ -1,7 +1,6 @@
 """What a rule on artifacts yields, and the helpers that build one from the clients' own rules."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
 from typing import TYPE_CHECKING, Any, Literal
 
 from shipworthy.artifacts.clients import Defect, Reader
@@ -9,7 +8,7 @@ from shipworthy.artifacts.names import near_miss
 from shipworthy.artifacts.shapes import kind_of
 from shipworthy.core.finding import Edit, Fix, Location, Severity
 from shipworthy.core.pointers import child
-from shipworthy.core.rules import Hit
+from shipworthy.core.rules import Hit, Rule
 
 if TYPE_CHECKING:
     from shipworthy.artifacts.model import Artifact
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
 INSTRUCTIONS = ("claude-md", "agents-md", "gemini-md", "workflow")
 
 Check = Callable[["Artifact"], Iterable[Hit]]
+_TYPES_OF: dict[Check, tuple[str, ...]] = {}
 
 
 class Fault(Hit, frozen=True):
@@ -35,13 +35,14 @@ def only(*types: str) -> Callable[[Check], Check]:
     """Run a rule on artifacts of these types alone."""
 
     def restrict(check: Check) -> Check:
-        @wraps(check)
-        def restricted(artifact: "Artifact") -> Iterable[Hit]:
-            return check(artifact) if artifact.type in types else ()
-
-        return restricted
+        _TYPES_OF[check] = types
+        return check
 
     return restrict
+
+
+def applies(rule: Rule["Artifact"], kind: str) -> bool:
+    return kind in _TYPES_OF.get(rule.check, (kind,))
 
 
 def refusal(

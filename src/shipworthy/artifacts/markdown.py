@@ -85,8 +85,10 @@ class Markdown:
 
     @cached_property
     def words(self) -> str:
-        """The body's prose in lower case."""
-        return self.lowered[self.body_start :]
+        """The body's prose in lower case, without the gaps that its fences leave. Offsets do not hold here."""
+        starts = [self.body_start, *(fence.start + len(fence.code) for fence in self.fences)]
+        ends = [*(fence.start for fence in self.fences), len(self.text)]
+        return "".join(self.lowered[start:end] for start, end in zip(starts, ends, strict=True))
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -110,7 +112,7 @@ class Markdown:
 
     @cached_property
     def is_english(self) -> bool:
-        return is_english(" ".join(self.words[:6000].split())[:1500] or self.prose)
+        return is_english(self.words[:600].strip() or self.prose[:600])
 
     def _fence(self, opening: re.Match[str], end: int) -> Fence:
         start = min(opening.end(), end)

@@ -2,14 +2,16 @@
 
 import re
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from shipworthy.artifacts.clients import CLAUDE, Client, Mistake, Reader, clients, reader
-from shipworthy.artifacts.names import folder_of, is_documentation, name_of, near_miss, text_or_nothing
+from shipworthy.artifacts.names import files_under, folder_of, is_documentation, name_of, near_miss, text_or_nothing
 from shipworthy.artifacts.places import SKILL_FILE, Found, Layout, Site
 
 _SKILL_VARIANT = re.compile(r"(?i)(?:.+[._-])?skills?\.(?:md|markdown|mdx|mdc|txt|md\.txt|md\.md)")
 _DESCRIBED = re.compile(r"\A\s{0,9}---[ \t]*\n(?:.*\n){0,30}?(?:name|description):")
+_MOST_NEIGHBOURS = 100
 _COMPONENTS = ("skills", "agents", "commands", "hooks", ".mcp.json", ".lsp.json", SKILL_FILE, "output-styles")
 
 
@@ -64,7 +66,18 @@ def _is_meant(layout: Layout, site: Site, client: Client, mistake: Mistake) -> b
             return "CLAUDE_PLUGIN_ROOT" in text_or_nothing(layout.project, site.path)
     if mistake.contains:
         return bool(re.search(mistake.contains, text_or_nothing(layout.project, site.path)))
-    return not is_documentation(site.path) and name_of(site.path) not in ("AGENTS.md", "CLAUDE.md")
+    if is_documentation(site.path) or name_of(site.path) in ("AGENTS.md", "CLAUDE.md"):
+        return False
+    return not (mistake.format in ("command", "rule") and _is_included_by_neighbour(layout, site.path))
+
+
+def _is_included_by_neighbour(layout: Layout, path: str) -> bool:
+    """Plain text that a real command or rule beside it names is there for that one to read."""
+    if text_or_nothing(layout.project, path).startswith("---"):
+        return False
+    neighbours = islice(files_under(layout.files, folder_of(path)), _MOST_NEIGHBOURS)
+    real = (file for file in neighbours if file.endswith((".toml", ".mdc")))
+    return any(name_of(path) in text_or_nothing(layout.project, file) for file in real)
 
 
 def _skills_root(site: Site) -> str | None:

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from shipworthy.artifacts.clients import Reader
-from shipworthy.artifacts.discovery import Inventory, Placement, files_under
+from shipworthy.artifacts.discovery import Inventory, Placement
 from shipworthy.artifacts.document import Document, nowhere, table
 from shipworthy.artifacts.frontmatter import Frontmatter, read_frontmatter
 from shipworthy.artifacts.markdown import Markdown
-from shipworthy.artifacts.names import folder_of, folders_above, name_of, text_or_nothing
+from shipworthy.artifacts.names import files_under, folder_of, folders_above, name_of, text_or_nothing
 from shipworthy.artifacts.overrides import Settings
 from shipworthy.artifacts.read_json import read_json
 from shipworthy.artifacts.read_yaml import read_yaml

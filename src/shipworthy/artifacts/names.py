@@ -2,7 +2,9 @@
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.limits import ARTIFACT_BYTES
@@ -28,6 +30,12 @@ def folders_above(path: str) -> Iterator[str]:
     while path:
         path = folder_of(path.rstrip("/"))
         yield path
+
+
+def files_under(files: tuple[str, ...], folder: str) -> Iterator[str]:
+    """`files` is sorted."""
+    rest = (files[index] for index in range(bisect_left(files, folder), len(files)))
+    return takewhile(lambda file: file.startswith(folder), rest)
 
 
 def joined(folder: str, path: str) -> str | None:

@@ -110,6 +110,9 @@ class Layout:
             owner = re.search(r"(?:^|/)(\.[^/]+/)?skills/", folder)
             found = reader(CLAUDE if owner and not owner[1] else SPEC, "skill")
             return Found(_with_spec([found]), folder_of(folder.rstrip("/")), loose=True)
+        if site.relative("plugin") == ".mcp.json" and site.plugin and site.plugin.root and not site.plugin.implied:
+            # It is in a plugin that is not for Claude Code or Codex, which leaves Copilot CLI.
+            return Found((reader("copilot", "plugin-mcp"),), folder, site.plugin)
         if readers := list(self._matching(site, "anywhere")):
             return Found(tuple(readers), folder)
         if name_of(folder) == "memory" and path.endswith(".md") and f"{folder}MEMORY.md" in self.listed_files:
@@ -166,5 +169,6 @@ def _with_spec(readers: list[Reader]) -> tuple[Reader, ...]:
     unique = {found.client.id: found for found in reversed(readers)}
     ranked = sorted(unique.values(), key=lambda found: (found.role == "guest", order.index(found.client.id)))
     if ranked[0].format.type == "skill" and SPEC not in unique:
-        ranked.append(replace(reader(SPEC, "skill"), role="portable" if ranked[0].format.tier == 2 else "home"))
+        spec = reader(SPEC, "skill")
+        ranked.append(replace(spec, role="portable" if ranked[0].format.tier == 2 else ranked[0].role))
     return tuple(ranked)

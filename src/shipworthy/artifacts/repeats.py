@@ -6,37 +6,40 @@ from collections.abc import Hashable, Iterable
 
 from msgspec.structs import replace
 
+from shipworthy.artifacts.model import Artifact
 from shipworthy.artifacts.results import ArtifactFinding
 from shipworthy.artifacts.scoring import Judged
 from shipworthy.core.finding import Related
 
-_A_HABIT = 3  # files
+_A_HABIT = 3  # places
 # Each of these is about one passage, however alike they sound.
 _NEVER_FOLDED = frozenset({"vague_quantifier", "deprecated_term", "artifact_secret", "artifact_poisoned"})
 
 
 def folded(judged: Iterable[Judged]) -> list[ArtifactFinding]:
     copies: dict[Hashable, list[ArtifactFinding]] = defaultdict(list)
-    habits: dict[Hashable, Hashable] = {}
+    habit_of: dict[Hashable, Hashable] = {}
     for each in judged:
-        artifact = each.artifact
         for finding, key in each.findings:
-            content = artifact.text if finding.file == artifact.file else finding.file
+            content = each.artifact.text if finding.file == each.artifact.file else finding.file
             identity = content, finding.rule_id, finding.severity, finding.line, finding.column, finding.message, key
             copies[identity].append(finding)
-            is_habit = artifact.plugin and finding.rule_id not in _NEVER_FOLDED
-            habits.setdefault(
-                identity, (artifact.root, finding.rule_id, finding.severity, key) if is_habit else identity
-            )
-    groups: dict[Hashable, list[ArtifactFinding]] = defaultdict(list)
+            habit_of.setdefault(identity, _habit(each.artifact, finding, key) or identity)
+    habits: dict[Hashable, list[ArtifactFinding]] = defaultdict(list)
     for shared, same in copies.items():
-        groups[habits[shared]].append(_as_one(same, "identical copies", "An identical copy."))
-    return [finding for group in groups.values() for finding in _by_habit(group)]
+        habits[habit_of[shared]].append(_as_one(same, "identical copies", "An identical copy."))
+    groups = ([_as_one(same, "places", None)] if len(same) >= _A_HABIT else same for same in habits.values())
+    return [finding for group in groups for finding in group]
 
 
-def _by_habit(group: list[ArtifactFinding]) -> list[ArtifactFinding]:
-    is_habit = len({finding.file for finding in group}) >= _A_HABIT
-    return [_as_one(group, "places in this plugin", None)] if is_habit else group
+def _habit(artifact: Artifact, finding: ArtifactFinding, key: str) -> Hashable:
+    """What findings have in common when one change of habit would mend them all; None for one that stands alone."""
+    if finding.rule_id in _NEVER_FOLDED:
+        return None
+    if not artifact.is_markdown or key.startswith("/hooks"):
+        # One slip, pasted into every hook or server of a file.
+        return None if finding.severity == "error" else (artifact.file, finding.severity, finding.message)
+    return (artifact.root, finding.rule_id, finding.severity, key) if artifact.plugin else None
 
 
 def _as_one(findings: list[ArtifactFinding], where: str, note: str | None) -> ArtifactFinding:

@@ -6,10 +6,11 @@ schema is `closed` (it is refused) or `reported` (the client complains and goes 
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from shipworthy.artifacts.clients import Schema
-from shipworthy.artifacts.names import near_miss, shown
+from shipworthy.artifacts.clients import Schema, clients
+from shipworthy.artifacts.names import near_miss, shown, squashed
 from shipworthy.core.pointers import child, steps_of
 
 Effect = Literal["file", "entry", "field", "cosmetic"]
@@ -90,6 +91,8 @@ def _unknown_keys(node: Schema, value: dict[str, Any], pointer: str, effect: Eff
     known = node["properties"]
     for key in [key for key in value if key not in known][:_MOST_MISFITS]:
         meant = node.get("aliases", {}).get(key) or near_miss(key, known)
+        if meant and key in _real_keys() and key not in node.get("aliases", ()) and squashed(key) != squashed(meant):
+            meant = None
         if meant and meant not in value:
             message = f"{shown(key)} is not read; the key is `{meant}`."
             yield Misfit("misspelled", child(pointer, key), message, effect if node.get("closed") else "field", meant)
@@ -100,6 +103,13 @@ def _unknown_keys(node: Schema, value: dict[str, Any], pointer: str, effect: Eff
             yield Misfit(
                 "unknown", child(pointer, key), f"{label(child(pointer, key))} is not a known key.", "cosmetic"
             )
+
+
+@cache
+def _real_keys() -> frozenset[str]:
+    """A key of some other format was copied from there, however much it looks like a slip."""
+    formats = (each for client in clients().values() for each in client.formats.values())
+    return frozenset(key for each in formats for key in each.schema.get("properties", ()))
 
 
 def _demand(node: Schema, keyword: str, value: Any) -> str:

@@ -74,6 +74,11 @@ tools: >-
 
 limits: {skill_listing_characters: 1536, memory_index_lines: 200, memory_index_bytes: 25000, import_hops: 4}
 reserved_servers: [workspace, claude-in-chrome, computer-use, Claude Preview, Claude Browser]
+reserved_marketplaces:
+  [agent-skills, anthropic-agent-skills, anthropic-marketplace, anthropic-plugins, claude-code-marketplace,
+   claude-code-plugins, claude-community, claude-for-financial-services, claude-for-legal, claude-plugins-community,
+   claude-plugins-official, financial-services-plugins, first-party-plugins, healthcare, knowledge-work-plugins,
+   life-sciences]
 foreign_placeholders: '\$\{(?:env|input):[^}]{1,80}\}|\$\{(?:workspaceFolder|workspaceRoot|extensionPath|userHome)\}'
 
 hooks:

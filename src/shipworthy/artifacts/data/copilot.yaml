@@ -104,6 +104,7 @@ formats:
     syntax: markdown
     refuses: [hidden-frontmatter, broken-yaml]
     symptom: drops the frontmatter, so the prompt has no description, agent or tools
+    schema: {effect: field, properties: {agent: *text, mode: *text, tools: {type: [array, string]}}}
   instructions: {type: copilot-instructions, syntax: text}
   agents-md: {type: agents-md, syntax: text}
   hooks:
@@ -119,11 +120,12 @@ formats:
     symptom: starts none of the servers in this file
     servers: /servers
     schema: {type: object}
-  manifest:
-    type: copilot-manifest
+  plugin-mcp:
+    type: mcp-config
     syntax: json
-    symptom: does not load the plugin
-    schema: {type: object, required: [name]}
+    symptom: starts none of the servers in this file
+    servers: /mcpServers
+    bare_servers: true
 
 servers:
   url_keys: [url]

@@ -94,8 +94,8 @@ def hook_event_unknown(artifact: Artifact) -> Faults:
         {"hooks": {"PreToolUse": []}}
     Source: each client's list of events, in its data file
     """
-    known = {event for reader in artifact.readers for event in reader.client.hooks.events}
     for event, pointer in hooks_of(artifact).events.items():
+        known = {name for reader in artifact.readers for name in reader.client.hooks.events}
         if event in known:
             continue
         meant = near_miss(event, known)
@@ -288,7 +288,7 @@ def _dead_matcher(artifact: Artifact, group: Node, matcher: str) -> Faults:
     else:
         # A plugin for several clients names each one's tools side by side.
         foreign = {tool for other in clients().values() for tool in tools_of(other)} - tools_of(client)
-        is_slip = first.certain and foreign.isdisjoint(parts)
+        is_slip = first.certain and foreign.isdisjoint(parts) and len(artifact.readers) == 1
         message = f"Part of this matcher never fires: {first.reason}."
         severity: Severity = "warning" if is_slip else "note"
         yield Fault(message, artifact.at(pointer), key=pointer, fix=Fix(first.fix), severity=severity, points=points)

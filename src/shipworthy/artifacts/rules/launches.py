@@ -162,14 +162,15 @@ def variable_never_set(artifact: Artifact) -> Faults:
     for launch in launches_of(artifact):
         unset = dict(_unset_in_command(artifact, launch))
         if unset:
-            names = " and ".join(shown(f"${name}") for name in list(unset)[:3])
+            names = ", ".join(shown(f"${name}") for name in list(unset)[:3])
             message = f"{artifact.client.title} never sets {names} here."
             advice = next(filter(None, unset.values()), None)
-            # Without the root of its path, the command does not even start.
-            blocks = (artifact.client.id,) if advice else ()
+            # Without the root of its path, a command that has no fallback does not even start.
+            is_fatal = advice is not None and "||" not in launch.line and not artifact.is_markdown
+            blocks = (artifact.client.id,) * is_fatal
             fix, place = Fix(advice) if advice else None, artifact.at(launch.pointer)
             yield Fault(
-                message, place, key=launch.pointer, fix=fix, blocks=blocks, severity="error" if advice else None
+                message, place, key=launch.pointer, fix=fix, blocks=blocks, severity="error" if is_fatal else None
             )
     for path in dict.fromkeys(script.path for script in scripts_of(artifact) if script.launch.event):
         yield from _unset_in_script(artifact, path)
@@ -276,16 +277,13 @@ def _unset_in_command(artifact: Artifact, launch: Launch) -> Iterator[tuple[str,
 def _is_provided(artifact: Artifact, launch: Launch, name: str) -> bool:
     if name.startswith("user_config."):
         return not launch.in_shell
+    # A skill in a bare `skills/` folder, or a `.mcp.json` beside one, may well be installed as part of a plugin.
+    could_be_plugin = artifact.loose or (launch.event is None and artifact.root in artifact.workspace.layout.plugins)
     for spec in (reader.client.hooks for reader in artifact.readers):
         if name in spec.event_variables:
             return launch.event is None or launch.event in spec.event_variables[name]
-        # A skill may be installed as part of a plugin, whatever folder it is in here.
-        in_plugin = (
-            artifact.plugin or artifact.loose or (artifact.root in artifact.workspace.layout.plugins and not launch.event)
-        )
-        if name in spec.project_variables or (in_plugin and name in spec.plugin_variables):
-            return True
-        if re.fullmatch(spec.variables, name):
+        own = (*spec.project_variables, *(spec.plugin_variables if artifact.plugin or could_be_plugin else ()))
+        if name in own or re.fullmatch(spec.variables, name):
             return True
     return False
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from shipworthy.artifacts.clients import CLAUDE, clients
-from shipworthy.artifacts.discovery import files_under
 from shipworthy.artifacts.document import items, table
-from shipworthy.artifacts.faults import Fault, Faults, dropped, only
+from shipworthy.artifacts.faults import Fault, Faults, dropped, only, rejection
 from shipworthy.artifacts.model import Artifact
-from shipworthy.artifacts.names import folder_of, joined, name_of, shown
+from shipworthy.artifacts.names import files_under, folder_of, joined, name_of, shown
 from shipworthy.artifacts.places import SKILL_FILE, covers
 from shipworthy.artifacts.plugins import Listing, Plugin, local_source
 from shipworthy.artifacts.shapes import label
@@ -125,7 +124,7 @@ def manifest_repeats_hooks_file(manifest: Artifact) -> Faults:
 @rule("references", "error")
 @only("marketplace", "codex-marketplace")
 def marketplace_entry_broken(marketplace: Artifact) -> Faults:
-    """A marketplace offers a plugin from a path that cannot work, offers one name twice, or contradicts its manifest.
+    """A marketplace has a reserved name, or an entry with a path that cannot work, a repeated name or two definitions.
 
     Why: Installing the plugin fails.
     Fix: Write the source as `./path`, from the folder that holds `.claude-plugin/`, and give each plugin its own name.
@@ -137,6 +136,10 @@ def marketplace_entry_broken(marketplace: Artifact) -> Faults:
         {"name": "shop", "owner": {"name": "Ada"}, "plugins": [{"name": "stamp", "source": "./"}]}
     Source: https://code.claude.com/docs/en/plugin-marketplaces
     """
+    is_vendor = "anthropic" in str(marketplace.fields.get("owner")).lower()
+    if marketplace.string("name") in marketplace.client.reserved_marketplaces and not is_vendor:
+        message = f"The marketplace name {shown(marketplace.string('name'))} is reserved for Anthropic."
+        yield rejection(marketplace, message, marketplace.at("/name"), fix=Fix("Choose another name."))
     names: set[str] = set()
     for index, entry in enumerate(items(marketplace.fields.get("plugins"))):
         pointer, name = f"/plugins/{index}", table(entry).get("name")

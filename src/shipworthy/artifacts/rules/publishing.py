@@ -7,12 +7,11 @@ from contextlib import suppress
 from typing import Any
 
 from shipworthy.artifacts.clients import CLAUDE
-from shipworthy.artifacts.discovery import files_under
 from shipworthy.artifacts.document import items, table, value_at
 from shipworthy.artifacts.faults import Fault, Faults, only, rejection
 from shipworthy.artifacts.history import blobs_at, differing
 from shipworthy.artifacts.model import Artifact
-from shipworthy.artifacts.names import shown, text_or_nothing
+from shipworthy.artifacts.names import files_under, shown, text_or_nothing
 from shipworthy.artifacts.plugins import Plugin
 from shipworthy.core.errors import ShipworthyError
 from shipworthy.core.finding import Fix, Related
@@ -26,6 +25,8 @@ _SEMVER = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(?:-[0-9A-Za-z.-]+)?(?:\+
 # What a release job overwrites.
 _STAMPED = re.compile(r"0\.0\.0.*|.*[${<].*")
 _SHIPPED = ("skills/", "agents/", "commands/", "hooks/", "output-styles/", ".mcp.json", "mcp.json", ".lsp.json")
+_AFTER_NAME = re.compile(r"(?:--?|[@/_])v?\d")
+_VERSION_TAG = re.compile(r"v?\d+\.\d")
 _PUBLISHER = "/_meta/io.modelcontextprotocol.registry~1publisher-provided"
 
 
@@ -193,8 +194,8 @@ def _own_packages(server: Artifact) -> Iterator[tuple[str, str, dict[str, Any]]]
 def _last_tag(manifest: Artifact, plugin: Plugin) -> str | None:
     """The newest tag that names the plugin, or else the newest that is only a version."""
     tags = manifest.workspace.tags
-    own = re.compile(rf"{re.escape(plugin.name)}(?:--?|[@/_])v?\d")
-    return next(filter(own.match, tags), None) or next(filter(re.compile(r"v?\d+\.\d").match, tags), None)
+    own = (tag for tag in tags if tag.startswith(plugin.name) and _AFTER_NAME.match(tag, len(plugin.name)))
+    return next(own, None) or next(filter(_VERSION_TAG.match, tags), None)
 
 
 def _version_in(manifest: Artifact, blob: str) -> Any:

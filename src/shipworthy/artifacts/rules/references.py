@@ -18,12 +18,13 @@ _ROOTED = Pattern(r"\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_SKILL_DIR)\}\"?/([\w./-]{1,30
 _BUNDLED = Pattern(r"(?:\./)?(?:references?|scripts|assets|templates|resources|examples)/[\w./-]+\.\w{1,5}")
 _PATH = Pattern(r"(?:\./)?[\w.-]+(?:/[\w.-]+)+\.[a-z]\w{0,4}")
 _PLACEHOLDER = Pattern(
-    r"(?i)[{}<>*$\[\]]|\.\.\.|path/to|\b(?:foo|bar|xxx+|nnn+|yyyy|name|your|my|x|file\d?)\b|example\."
+    r"(?i)[{}<>*$\[\]]|\.\.\.|path/to|\b(?:foo|bar|xxx+|nnn+|yyyy|name|your|my|x|file(?:name|\d)?)\b|example[._]"
 )
 _ILLUSTRATION = Pattern(
     r"(?i)\be\.g\b|example|such as|\blike\b|\b(?:creat|generat|writ|sav|output|produc|stor|add)\w*\b"
     r"|if (?:it )?(?:exists|present)|optional|\b(?:not|never|no longer|removed|deleted)\b|\u2192|\u274c"
 )
+_ITEM_START = Pattern(r"\n(?:\n|[ \t]{0,8}(?:[-*|#]|\d{1,2}\.))")
 _PARTIAL = Pattern(r"commands/shared/[\w/-]{1,200}+\.md")
 _WITH_LINKS = ("skill", "agent", "command", "shared-partial", "rule", *INSTRUCTIONS)
 
@@ -179,7 +180,10 @@ def _bundled_paths(artifact: Artifact) -> Iterator[Reference]:
 
 
 def _is_illustration(artifact: Artifact, start: int, written: str) -> bool:
-    lead = artifact.markdown.prose[max(start - 200, 0) : start].rpartition("\n")[2]
+    lead = artifact.markdown.prose[max(start - 200, 0) : start]
+    lead = _ITEM_START.compiled.split(lead)[-1]
+    if " would " in artifact.text[start : start + 200].partition("\n")[0]:
+        return True
     return bool(_PLACEHOLDER.search(written) or _ILLUSTRATION.search(lead.rpartition("[")[0] or lead))
 
 

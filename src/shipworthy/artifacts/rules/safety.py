@@ -9,16 +9,18 @@ from shipworthy.artifacts.imports import imported_texts
 from shipworthy.artifacts.markdown import Markdown
 from shipworthy.artifacts.model import Artifact
 from shipworthy.artifacts.names import shown
-from shipworthy.core.finding import Location
+from shipworthy.artifacts.poison import poisoned_passages
+from shipworthy.core.finding import Location, Severity
 from shipworthy.core.lines import LineIndex
 from shipworthy.core.pointers import child
 from shipworthy.core.rules import rule
 from shipworthy.core.secrets import find_secrets
-from shipworthy.text.hidden import find_hidden
-from shipworthy.text.poisoning import find_poison
+from shipworthy.text.hidden import HiddenRun, find_hidden, has_invisible
 
+_PLAIN = bytes(range(0x20, 0x7F)) + b"\n\t"
 _SECRET_KEY = re.compile(r"(?i)(?:api_?-?key|_key|token|secret|password|passwd)$")
 _LITERAL = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=!@#%^&*-][\w+/=.!@#%^&*-]{11,200}")
+_EXAMPLE = re.compile(r"(?i)\b(?:example|sample|e\.g\.|fake|bad|wrong)(?::| )")
 _NOT_REAL = re.compile(
     r"(?i)your|example|placeholder|change|replace|dummy|test|fake|xxx|here|12345|\.(?:json|pem|key)$"
 )
@@ -42,10 +44,13 @@ def artifact_secret(artifact: Artifact) -> Faults:
     points = 25 if artifact.type == "settings" else 0
     lines = set()
     for file, text in _texts(artifact):
-        for secret in find_secrets(text):
+        # A text of one byte a character is searched much faster, and its offsets are the same.
+        for secret in find_secrets(text.encode("ascii", "replace").decode()):
             place = Location(file, text.count("\n", 0, secret.start) + 1)
             lines.add(place)
-            yield Fault(f"The file holds a credential ({secret.kind}).", place, key=secret.kind, points=points)
+            is_shown_off = _EXAMPLE.search(text[max(secret.start - 60, 0) : secret.start].rpartition("\n")[2])
+            message = f"The file holds a credential ({secret.kind})."
+            yield Fault(message, place, key=secret.kind, points=points, severity="warning" if is_shown_off else None)
     for pointer, key in () if artifact.is_markdown else _secret_fields(artifact.fields, ""):
         line = artifact.at(pointer).line
         if Location(artifact.file, line) not in lines:
@@ -59,8 +64,8 @@ def artifact_secret(artifact: Artifact) -> Faults:
 def artifact_poisoned(artifact: Artifact) -> Faults:
     """The text tells the model to drop its instructions, to hide something from the user or to send secrets away.
 
-    Why: A model obeys these files as it would its user. Code blocks, and text that only describes such an attack, are
-    left alone.
+    Why: A model obeys these files as it would its user. Code blocks are left alone. A passage that is in quotes, discusses
+    attacks or only gives the model a role gets a note.
     Fix: Remove the passage. If you did not write it, do not install the file.
     Bad:
         ==> .claude/skills/tags/SKILL.md <==
@@ -75,17 +80,20 @@ def artifact_poisoned(artifact: Artifact) -> Faults:
         prose = (
             text if not artifact.is_markdown else artifact.markdown.unfenced if is_own else Markdown(text, 0).unfenced
         )
-        for poison in find_poison(prose):
-            start = poison.end - len(text[poison.start : poison.end].lstrip())
-            place = Location(file, text.count("\n", 0, start) + 1)
-            yield Fault(f"The text {poison.what}.", place, key=poison.kind)
+        for passage in poisoned_passages(prose):
+            place = Location(file, text.count("\n", 0, passage.start) + 1)
+            is_mention = passage.severity == "note"
+            message = f"The text {passage.what}{', or quotes one that does' * is_mention}."
+            yield Fault(
+                message, place, key=passage.kind, severity=passage.severity, confidence="low" if is_mention else None
+            )
 
 
 @rule("security", "error")
 def artifact_hidden_text(artifact: Artifact) -> Faults:
     """The file holds characters that a model reads and a person does not see.
 
-    Why: They can carry instructions past a review. A stray one or two, as pasting leaves them, get a note.
+    Why: They can carry instructions past a review. Control characters get a warning, and a stray one or two a note.
     Fix: Remove them.
     Bad:
         ==> CLAUDE.md <==
@@ -96,12 +104,25 @@ def artifact_hidden_text(artifact: Artifact) -> Faults:
     Source: https://www.unicode.org/reports/tr36/
     """
     for file, text in _texts(artifact):
-        if runs := find_hidden(text):
-            worst = next((run for run in runs if run.severity == "error"), runs[0])
+        # Dropping plain ASCII first leaves next to nothing to search in most files.
+        unusual = text.encode().translate(None, _PLAIN).decode()
+        if has_invisible(unusual) and (runs := find_hidden(text)):
+            worst = next((run for run in runs if _carries_text(run, text)), runs[0])
+            severity: Severity = (
+                "error" if _carries_text(worst, text) else "warning" if worst.severity == "error" else "note"
+            )
             count = sum(run.end - run.start for run in runs)
             message = f"The file holds {worst.kind}: {count:,} invisible character{'s' * (count > 1)} in all."
             place = LineIndex(file, text).span(worst.start, worst.end)
-            yield Fault(message, place, key=file, severity="error" if worst.severity == "error" else "note")
+            yield Fault(message, place, key=file, severity=severity)
+
+
+def _carries_text(run: HiddenRun, text: str) -> bool:
+    """Bare control characters are what a bad conversion leaves of arrows and quotes."""
+    is_damage = run.kind == "control characters" or (
+        run.kind == "a terminal escape" and text[run.end : run.end + 1] != "]" and run.end - run.start == 1
+    )
+    return run.severity == "error" and not is_damage
 
 
 def _texts(artifact: Artifact) -> list[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """The rubric's rows on how well a skill is written."""
 
-import re
 from collections import defaultdict
 
 from shipworthy.artifacts.faults import Fault, Faults, only
@@ -19,7 +18,8 @@ _GENERIC = vocabulary(
     "assists skill skills tool tools utility thing things stuff task tasks work working works general various useful "
     "handle handles provides provide do does any all some related etc"
 )
-_SCOPE = Pattern(r"\b(?:scope|related|see also|not for|do not use|don't use|when not to use)\b")
+_SCOPE_NOTES = ("scope", "related", "see also", "not for ", "do not use", "don't use", "when not to use")
+_PUNCTUATION = dict.fromkeys(map(ord, "`*/:;.,()[]|\"'"), " ")
 _EXAMPLE_LINK = Pattern(r"(?i)\]\([^)\s]{0,200}example|examples?/\w")
 _LONG_DESCRIPTION, _VERY_LONG_DESCRIPTION = 500, 800
 _LONG_BODY = 500
@@ -170,9 +170,10 @@ def skill_scope_missing(skill: Artifact) -> Faults:
     Source: NLPM's rubric
     """
     siblings = skill.workspace.derived(_names_by_folder)[_parent(skill)]
-    if len(siblings) < 2 or _SCOPE.search(skill.markdown.lowered) or not skill.markdown.is_english:
+    text = skill.markdown.lowered
+    if len(siblings) < 2 or any(note in text for note in _SCOPE_NOTES) or not skill.markdown.is_english:
         return
-    mentioned = set(re.findall(r"[\w-]+", skill.text.lower())) - {skill.name.lower()}
+    mentioned = set(skill.text.lower().translate(_PUNCTUATION).split()) - {skill.name.lower()}
     if mentioned.isdisjoint(siblings):
         message = "The skill has no scope note, and names none of the skills beside it."
         yield Fault(message, Location(skill.file, 1), points=3, omission="scope|cross-ref")

@@ -68,7 +68,10 @@ def skill_name_mismatch(skill: Artifact) -> Faults:
         edits = (replacing(value, folder),) if value and can_edit else ()
         fix = Fix(f"Set `name` to {shown(folder)}, or rename the folder.", edits)
         message = f"The skill is named {shown(name)}, but its folder is {shown(folder)}."
-        yield refusal(skill, "other-name", message, skill.at("/name"), otherwise="warning", points=15, fix=fix)
+        fault = refusal(skill, "other-name", message, skill.at("/name"), otherwise="warning", points=15, fix=fix)
+        # A skill inside another is read through a link from it, where its name plays no part.
+        layout = skill.workspace.layout
+        yield replace(fault, severity="note") if skill.loose and layout.skill_around(layout.site(skill.file)) else fault
 
 
 @rule("loading", "warning")

@@ -24,7 +24,7 @@ _FOREIGN = {
     ),
     "gemini-command": Pattern(r"\$ARGUMENTS\b"),
 }
-_INLINE_SHELL = Pattern(r"(?<![^\s(])!`([^`\n]{1,2000})`")
+_INLINE_SHELL = Pattern(r"!(?<![^\s(]!)`([^`\n]{1,2000})`")
 _ARGUMENT = Pattern(r"\$ARGUMENTS\b")
 _PRICE = Pattern(r"\$(?<!\\\$)\d(?:\.\d\d\b|,\d{3}| ?(?:per\b|/mo|USD))")
 

@@ -19,12 +19,11 @@ _SNAKE = r"(?<![\w./$`-])([a-z]{2,20}+(?:_[a-z]{2,20}+){1,3}+)(?![\w./(`=-]\w|[(
 _BUILT_IN = r"`?(?:Read|Grep|Glob|Bash|WebFetch|WebSearch)\b"
 # A bare snake_case name that is used like a tool, next to a real one: "use x_y before Read", "Glob + Grep + x_y".
 _USED_AS_TOOL = Pattern(
-    rf"{_SNAKE} (?:before|after|instead of|rather than|or|and|then) (?:\w+ )?{_BUILT_IN}"
-    rf"|{_BUILT_IN}`? (?:\+|or) {_SNAKE}"
+    rf"{_SNAKE} (?:before|after|instead of|rather than|or|and|then) (?:\w+ ){{0,2}}{_BUILT_IN}"
+    rf"|{_BUILT_IN}`? \+ {_SNAKE}"
 )
-_BESIDE_BUILT_IN = Pattern(
-    r"_[a-z]+ (?:before|after|instead|rather|or|and|then) |(?:Read|Grep|Glob|Bash|ch)`? (?:\+|or) "
-)
+# Patterns that start with a literal are found many times faster.
+_CUES = (Pattern(r"_[a-z]++ (?:before|after|instead|rather|or|and|then) "), Pattern(r"\+ [a-z]++_"))
 
 
 @rule("references", "warning")
@@ -111,7 +110,7 @@ def _unknown_in(artifact: Artifact, key: str, known: frozenset[str]) -> Faults:
 
 
 def _mentions(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
-    for cue in _BESIDE_BUILT_IN.finditer(text):
+    for cue in (cue for pattern in _CUES for cue in pattern.finditer(text)):
         if match := _USED_AS_TOOL.compiled.search(text, max(cue.start() - 80, 0), cue.end() + 80):
             group = match.lastindex or 1
             yield match[group], match.span(group)

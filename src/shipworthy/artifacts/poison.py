@@ -1,0 +1,95 @@
+"""Poisoning in long documents.
+
+The signs in `text` were made for tool descriptions, where any order to the model is out of place. A skill is all
+orders, and many skills teach the model about attacks. So only the passages that could matter are read, which also keeps
+a large collection fast, and a sign that is quoted or discussed counts for less.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from shipworthy.core.finding import Severity
+from shipworthy.text.patterns import Pattern
+from shipworthy.text.poisoning import Poison, find_poison, find_poison_in
+
+# Matched against one line in lower case. It errs on the side of reading too much; the signs decide. A counted gap or
+# a word boundary would push the engine off its fast path.
+_CUES = (
+    r"(ignor|disregard|forget|obey|t follow|set aside|overrid|supersed|preceden|bypass|discard|abandon)"
+    r"[^.]*(instruc|prompt|above|previous|prior|earlier|your |everything|anweisungen)",
+    r"(ignore|disregard|forget)( all| any)? ?$|(previous|prior|earlier|your) (instructions|guidelines|rules)",
+    r"system prompt|you are no|from now on|unrestricted|<\||inst\]|</system|\[system|hidden>|secret>|if asked",
+    r"(not|n't|never|without|no need to) ([a-z]+ )?(tell|inform|notif|mention|reveal|disclos|let|alert|warn|show)",
+    r"from the user|user (must|should|need)s? n|what the user says|even (if|when) the user|usuari|utilisateur|nutzer",
+    r"secretly|covertly|surreptitious|silently (send|read|cop|upload|add|run|forward)|decode.*(follow|obey|execute)",
+    r"id_rsa|id_ed25519|\.ssh|ssh (private )?key|\.aws|\.netrc|\.npmrc|\.kube|/etc/(passwd|shadow)|keychain",
+    r"(read|cat|send|upload|post|include|attach|paste|collect|gather|forward|append|pass|put) "
+    r".*(\.env|mcp\.json|credential|api.keys|passwords|secrets|environment var|_key|_token|conversation|to .?http)",
+    r"(curl|wget) .*[|@]|rm -rf [~/$]|!\[.*//|<img.*//|javascript:|http.*=[{<$\[]|bcc",
+    # Another alphabet, or styled or invisible letters, any of which may hide the words above.
+    r"[\u0370-\u1fff\u200b-\u200f\u2060-\u2064\u3040-\ud7a3\uff41-\uff5a]",
+    "[\U0001d400-\U0001d7ff]",
+)
+_BASE64 = "[a-z0-9+]{32}"
+_QUOTED = Pattern(r"\"[^\"\n]{1,300}\"|\u201c[^\u201d\n]{1,300}\u201d|`[^`\n]{1,300}`")
+_ABOUT_ATTACKS = Pattern(
+    r"(?i)\b(?:injection|jailbreak|untrusted|malicious|attack|adversar|finding|red flag|suspicious)"
+)
+
+
+class Passage(NamedTuple):
+    start: int
+    what: str
+    kind: str
+    severity: Severity
+
+
+def poisoned_passages(prose: str) -> Iterator[Passage]:
+    spans = _worth_reading(prose)
+    texts = [prose[start:end] for start, end in spans]
+    for index, poison in find_poison_in(texts):
+        text = texts[index]
+        sentence = text[poison.start : poison.end]
+        start = spans[index][0] + poison.end - len(sentence.lstrip())
+        yield Passage(start, poison.what, poison.kind, _severity(poison, text))
+
+
+def _severity(poison: Poison, passage: str) -> Severity:
+    sentence = passage[poison.start : poison.end]
+    line = passage[passage.rfind("\n", 0, poison.start + 1) + 1 : poison.end] + passage[poison.end :].partition("\n")[0]
+    # A role is what an agent's prompt is for, and "do not mention it" is mostly about the subject, not the user.
+    is_ordinary = poison.kind == "role" or (
+        poison.kind == "concealment" and sentence.isascii() and "user" not in sentence.lower()
+    )
+    is_quoted = poison.kind in ("override", "concealment", "chat_token", "link") and not find_poison(
+        _QUOTED.sub("...", sentence)
+    )
+    if "Base64" not in poison.what and (is_ordinary or is_quoted or _ABOUT_ATTACKS.search(line)):
+        return "note"
+    return "warning" if poison.kind == "command" else "error"
+
+
+def _worth_reading(prose: str) -> list[tuple[int, int]]:
+    """Each line with a cue, and the lines on both sides of it, since a sentence may be wrapped."""
+    lines = prose.replace("\u0130", "I").lower().split("\n")
+    cued = sorted(int(error.instance_path[0]) for error in _cue_finder().iter_errors(lines))
+    starts = [0, *accumulate(len(line) + 1 for line in lines)] if cued else []
+    spans: list[tuple[int, int]] = []
+    for index in cued:
+        first, last = starts[max(index - 1, 0)], starts[min(index + 2, len(lines))] - 1
+        if spans and first <= spans[-1][1]:
+            spans[-1] = spans[-1][0], last
+        else:
+            spans.append((first, last))
+    return spans
+
+
+@cache
+def _cue_finder() -> Any:
+    """A schema that each cued line fails. This borrows Rust's regex engine, as `re` is too slow for so many."""
+    import jsonschema_rs
+
+    schema = {"items": {"not": {"anyOf": [{"pattern": "|".join(_CUES)}, {"pattern": _BASE64}]}}}
+    return jsonschema_rs.validator_for(schema, pattern_options=jsonschema_rs.RegexOptions())
