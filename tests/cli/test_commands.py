@@ -63,6 +63,13 @@ def test_a_failure_is_one_json_document_and_exit_2(shipworthy, write, monkeypatc
     assert result.stderr.startswith("error: ")
 
 
+@pytest.mark.parametrize("flag", ["--output", "--badge"])
+def test_a_report_does_not_take_the_targets_place(shipworthy, saved, flag):
+    target = saved(SOUND)
+    assert shipworthy("score", target, flag, target).status == 2
+    assert target.read_text("utf-8") == listing(SOUND)
+
+
 def test_a_bug_exits_2_rather_than_as_a_failed_check(shipworthy, saved, monkeypatch):
     monkeypatch.delenv("SHIPWORTHY_DEBUG")
     monkeypatch.setattr("shipworthy.check.lint_part.run", lambda *_: 1 / 0)

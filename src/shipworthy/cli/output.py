@@ -13,6 +13,7 @@ import click
 from shipworthy.core.errors import ShipworthyError
 from shipworthy.core.outcome import Outcome
 from shipworthy.report.formats import View, format_names, render
+from shipworthy.targets.evidence import Target
 
 Command = Callable[..., int]
 
@@ -59,6 +60,12 @@ def _width(on_terminal: bool) -> int:
     return _PIPE_WIDTH
 
 
+def refuse_overwriting(target: object, file: Path | None) -> None:
+    with suppress(OSError, ValueError):
+        if file and isinstance(target, Target) and file.is_file() and file.samefile(target.path):
+            raise click.UsageError(f"{file} is the target, and the report would take its place.")
+
+
 def write_file(file: Path, text: str) -> None:
     try:
         file.write_text(text, encoding="utf-8", errors="replace")
@@ -78,6 +85,7 @@ def output_options(command: Command) -> Command:
         if as_json and format_name not in (None, "json"):
             raise click.UsageError(f"--json contradicts --format {format_name}.")
         file = None if file == Path("-") else file
+        refuse_overwriting(rest.get("target"), file)
         return command(output=Output("json" if as_json else format_name or "tty", file, show_all), **rest)
 
     return with_output

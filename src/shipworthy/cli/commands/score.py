@@ -7,7 +7,7 @@ import click
 from msgspec.structs import replace
 
 from shipworthy.cli.judging import evidence_for, fail_under_option, lint_options
-from shipworthy.cli.output import Output, output_options, write_file
+from shipworthy.cli.output import Output, output_options, refuse_overwriting, write_file
 from shipworthy.cli.settings import Overrides, settings_options
 from shipworthy.cli.target import target_options
 from shipworthy.core.outcome import Outcome
@@ -30,6 +30,7 @@ def command(
     """
     from shipworthy.check.linting import run_lint, summarised
 
+    refuse_overwriting(target, badge_file)
     evidence, typed = evidence_for(target, overrides), overrides.values
     # The gates in the config are for `lint` and `check`. Here only one that is typed counts.
     config = replace(evidence.config, fail_on=typed["fail_on"] or "never", max_tokens=typed["max_tokens"])
