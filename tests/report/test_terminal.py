@@ -67,6 +67,11 @@ def test_a_thousand_findings_fit_a_screen_and_all_shows_each():
     assert len(set(re.findall(r"Fault \d+", report(findings, view=View(show_all=True))))) == 1000
 
 
+def test_long_names_on_the_scorecard_stay_apart():
+    scores = tuple(Score("lint", f"{'shop-' * 20}{end}.py", "90/100") for end in ("eu", "cn"))
+    assert re.findall(r"shop-\S*…\S*(eu|cn)\.py  90", report([], scores=scores)) == ["eu", "cn"]
+
+
 def test_colour_changes_nothing_else():
     coloured = report([finding()], view=View(colour=True, width=80))
     assert "\x1b[" in coloured

@@ -45,7 +45,7 @@ def excerpt_of(project: Project | None, finding: Finding, width: int) -> Excerpt
         before = "…" + before[1 - room_before :]
     marked = _cut(marked, width - len(before))
     after = _cut(after, width - len(before) - len(marked))
-    is_opening = text[indent] == "@" or text.endswith(("{", "[", "("))
+    is_opening = text[indent] == "@" or text.endswith(("{", "[", "(", "`", '"""'))
     goes_on = is_opening and finding.line < min(finding.end_line or 0, len(lines))
     return Excerpt(
         finding.line,
@@ -69,7 +69,7 @@ def _hidden(match: re.Match[str]) -> str:
 
 def _dedented(text: str, indent: int, width: int) -> str:
     text = text[:indent].lstrip() + text[indent : indent + width + 1]
-    return _cut(printable(text.rstrip().replace("\t", " ")), width)
+    return _cut(printable(text.replace("\t", "    ")), width)
 
 
 def _cut(text: str, width: int) -> str:

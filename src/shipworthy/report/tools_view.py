@@ -41,7 +41,8 @@ def _write_heading(terminal: Terminal, outcome: Outcome, server: ListedServer) -
     facts = [counted(len(server.tools), "tool"), known, f"about {server.tokens:,} tokens", server.sdk]
     terminal.gap()
     summary = ", ".join(filter(None, [*facts, from_here(outcome, server.file)]))
-    terminal.paragraph(summary, "dim", lead=terminal.paint(server.name[:60], "bold") + "  ")
+    terminal.paragraph(server.name, "bold")
+    terminal.paragraph(summary, "dim")
     terminal.gap()
 
 

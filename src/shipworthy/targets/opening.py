@@ -65,7 +65,7 @@ def _source(target: Target, settings: LoadedConfig, root: Path, entry: str | Non
     if entry:
         project.text(entry)  # a file that is named must be readable
     found = extract(project, entry=entry, use_cache=target.use_cache)
-    left_out = ", ".join(f"{count:,} of {kind}" for kind, count in sorted(found.left_out.items()) if count)
+    left_out = ", ".join(f"{count:,} in {kind}" for kind, count in sorted(found.left_out.items()) if count)
     evidence = Evidence(
         target=target,
         project=project,
