@@ -188,6 +188,13 @@ def test_an_unknown_description_is_not_a_missing_one():
     assert (graded.tdqs, graded.flags, graded.unscored.cause) == (None, (), "unknown")
 
 
+@pytest.mark.parametrize(
+    "description", ["\x1c", "\n" * 20_000 + "x", "a_" * 20_000, "..."], ids=lambda text: ascii(text[:4])
+)
+def test_a_description_without_a_sentence_is_still_graded(description):
+    assert estimate_of(tool("a", description)).tier in ("C", "D")
+
+
 def test_no_description_scores_the_floor():
     graded = estimate_of({"name": "a"})
     assert (graded.tdqs, graded.tier, graded.flags, len(graded.smells)) == (1.0, "D", ("No Description",), 6)

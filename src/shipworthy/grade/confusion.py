@@ -14,6 +14,7 @@ from shipworthy.core.catalog import Tool
 from shipworthy.grade.lexicon import INTERCHANGEABLE, Action, action_in, opening_action, says_nothing, stem
 from shipworthy.grade.quoting import masked
 from shipworthy.grade.signals import text_in
+from shipworthy.text.patterns import Pattern
 from shipworthy.text.words import name_words
 
 ALIKE = 0.4  # `scripts/measure_confusion.py` shows what other values would give
@@ -35,8 +36,8 @@ _ABBREVIATIONS = {
 _ALL_BUT_THE_SAME = 0.8
 _LEADING_WORDS = 4
 _NEIGHBOURS = 25  # compared for each leading word, which keeps the cost linear
-_IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")
-_PAIRS = re.compile(r"(?=([\u3040-\u9fff]{2}))")
+_IDEOGRAPH = Pattern(r"[\u3040-\u9fff]")
+_PAIRS = Pattern(r"(?=([\u3040-\u9fff]{2}))")
 _IDENTIFIER = re.compile(r"[\w-]+(?:\.[\w-]+)*")
 
 
@@ -107,7 +108,7 @@ def _topic_words(tool: Tool) -> tuple[dict[str, str], dict[str, str]]:
 
 @lru_cache(maxsize=50_000)
 def _topics_in(chunk: str) -> list[tuple[str, str]]:
-    words = name_words(_IDEOGRAPH.sub(" ", chunk)) + _PAIRS.findall(chunk)
+    words = name_words(chunk) if chunk.isascii() else name_words(_IDEOGRAPH.sub(" ", chunk)) + _PAIRS.findall(chunk)
     return [(_root(word), word) for word in words if not says_nothing(word) and stem(word) not in INTERCHANGEABLE]
 
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from functools import cache
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -55,8 +54,7 @@ def parse_answer(text: str, shape: type[T]) -> T:
     return msgspec.json.decode(text.encode(errors="replace"), type=shape)
 
 
-@cache
-def strict_schema(shape: type) -> dict[str, Any]:
+def strict_schema(shape: type[Any]) -> dict[str, Any]:
     """The answer's JSON Schema, in the small dialect that every vendor's constrained output accepts."""
     (root,), definitions = msgspec.json.schema_components([shape], ref_template="{name}")
 

@@ -22,7 +22,7 @@ class OfflineJudge:
 
     def judge(self, docket: Docket) -> Verdicts:
         model, siblings = fitted_model(), frozenset(docket.names)
-        look_alikes = {}
+        look_alikes: dict[str, str] = {}
         for pair in (pair for pair in reversed(docket.confusions) if not pair.names_differ):
             look_alikes |= {pair.tool: pair.sibling, pair.sibling: pair.tool}
         studies = (study_of(subject.tool, siblings, model.vocabulary, docket.spec) for subject in docket.to_score)

@@ -19,8 +19,8 @@ _CAPITALISED = re.compile(r"(?<=[^\s:,(-] )([A-Z][a-z]*)(?=,? (?:(an?|the) )?[a-
 
 
 def sentences_in(description: str) -> Iterator[str]:
-    plain = unicodedata.normalize("NFC", description[:LONGEST]).replace(".**", ".")
-    text = "\n".join(" ".join(line.split()) for line in plain.strip().splitlines())
+    plain = unicodedata.normalize("NFC", description.strip()[:LONGEST]).replace(".**", ".")
+    text = "\n".join(" ".join(line.split()) for line in plain.splitlines())
     for piece in _BREAK.split(text):
         # Authors leave out the full stop, so "a user This tool" is two sentences.
         starts = [word.start() for word in _CAPITALISED.finditer(piece) if word[2] or says_nothing(word[1].lower())]

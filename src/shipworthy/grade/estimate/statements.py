@@ -25,6 +25,7 @@ from shipworthy.grade.lexicon import (
 from shipworthy.grade.quoting import masked
 from shipworthy.grade.signals import object_in, text_in
 from shipworthy.text.language import is_english
+from shipworthy.text.patterns import Pattern
 
 _LIST_MARK = re.compile(r"[-*|\u2022] |\d{1,2}[.)] ")
 _HEADING = re.compile(r"#+ .{0,40}|[^.]{0,40}[:\uff1a]\**")
@@ -33,12 +34,10 @@ _NAMED = re.compile(r"[`'\"]([A-Za-z][\w.-]{2,60})(?:\(\))?[`'\"]|\b([a-z][a-z\d
 _DEFINED = re.compile(
     r"(?<![\w-])([A-Za-z_][\w-]{0,60}+)[`*'\"]{0,3}(?: ?\([^)]{0,60}\))?(?: ?[:=\uff1a]| [-\u2013\u2014] )"
 )
-_FOREIGN_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]{2,}")
-_CALLING = re.compile(
-    r"\b(?:use|using|call|calling|see|from|via|after|before|than|unlike|tool|prefer|of|with|by)\b", re.I
-)
-_IDEOGRAPH = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
-_CONDITION = re.compile(r"\b(?:if|unless|no|not|all|must|any|each)\b", re.I)
+_FOREIGN_WORD = Pattern(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]{2,}")
+_CALLING = Pattern(r"\b(?:use|using|call|calling|see|from|via|after|before|than|unlike|tool|prefer|of|with|by)\b", re.I)
+_IDEOGRAPH = Pattern(r"[\u3040-\u9fff\uac00-\ud7af]")
+_CONDITION = Pattern(r"\b(?:if|unless|no|not|all|must|any|each)\b", re.I)
 _QUOTED = re.compile(r"(?<!\w)[`'\"]([\w.:/-]{1,40})[`'\"]")
 _EMPTY = GENERIC | PUFFERY | GRAMMAR
 _WORDS_A_TERM = 2.5
@@ -115,7 +114,7 @@ class _Reader:
         wasted: list[tuple[Waste, str]] = []
         earlier = set()
         puffery = strange = known = 0
-        for sentence in sentences_in(masked(text_in(self._tool, "description"))):
+        for sentence in [*sentences_in(masked(text_in(self._tool, "description")))] or [""]:
             opening = not statements
             bare, stock = STOCK_PHRASE.subn(" ", sentence if opening else self._without_name(sentence))
             bare, cues, effects = self._without_cues(bare)
@@ -207,7 +206,7 @@ class _Reader:
             name = match[1] or match[2]
             if name == self._tool.name or name in self._parameters:
                 continue
-            recommended = _CALLING.search(sentence, max(0, match.start() - 14), match.start())
+            recommended = _CALLING.compiled.search(sentence, max(0, match.start() - 14), match.start())
             if name in self._siblings or (recommended and _is_like_a_name(name, quoted=bool(match[1]))):
                 return name
         return None

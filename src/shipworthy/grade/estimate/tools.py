@@ -14,10 +14,11 @@ from shipworthy.grade.estimate.statements import Reading, read_description
 from shipworthy.grade.lexicon import CHANGING, opening_action, stems_of
 from shipworthy.grade.rubric import BEHAVIOUR, WEIGHTS, Spec
 from shipworthy.grade.signals import gate_flag, object_in, text_in
+from shipworthy.text.patterns import Pattern
 
 # Not `add`, `set` or `merge`, which a pure calculation is called as often.
 _CHANGES = stems_of("create update write edit modify delete remove destroy erase purge send upload save publish insert")
-_CHANGES_NOTHING = re.compile(r"read.only|preview|dry.run|simulat|\b(?:without|does not|doesn't|never|nothing)\b", re.I)
+_CHANGES_NOTHING = Pattern(r"read.only|preview|dry.run|simulat|\b(?:without|does not|doesn't|never|nothing)\b", re.I)
 _LONG = 300
 _RECOGNISABLE = 0.5
 # The rubric's worked example of a description that is only the name: no line fitted to real text reaches so low.
