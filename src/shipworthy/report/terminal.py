@@ -49,7 +49,7 @@ class Terminal:
     ) -> None:
         """Rows of (text, style). The last column takes the room that is left, and is cut or wrapped to fit it."""
         right = set(right)
-        padded = [[(_elided(printable(text), self.width // 2), style) for text, style in row[:-1]] for row in rows]
+        padded = [[(elided(printable(text), self.width // 2), style) for text, style in row[:-1]] for row in rows]
         widths = [max(cells(text) for text, _ in column) for column in zip(*padded, strict=True)]
         for head, row in zip(padded, rows, strict=True):
             lead = "  "
@@ -83,7 +83,7 @@ def clipped(text: str, width: int) -> str:
     return text if cells(text[: 4 * width]) <= width else _fitting(text, width - 1) + "…"
 
 
-def _elided(text: str, width: int) -> str:
+def elided(text: str, width: int) -> str:
     """Long names tend to differ at their ends, so the middle goes."""
     if cells(text[: 4 * width]) <= width:
         return text

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 from shipworthy.core.finding import Finding
 from shipworthy.core.outcome import Outcome, Score
+from shipworthy.report.escaping import printable
 from shipworthy.report.excerpts import excerpt_of
 from shipworthy.report.formats import View
 from shipworthy.report.places import from_here
 from shipworthy.report.summary import Group, counted, headline, hidden_sentence, place, ranked_groups
-from shipworthy.report.terminal import SEVERITY_STYLES, Terminal, cells, clipped
+from shipworthy.report.terminal import SEVERITY_STYLES, Terminal, cells, clipped, elided
 
 _VERDICTS = {"pass": "bold green", "fail": "bold red", "incomplete": "bold yellow"}
 _IN_FULL, _IN_BRIEF, _SCORES, _SKIPS, _RELATED = 3, 8, 12, 5, 2
@@ -44,13 +45,14 @@ def write_scores(terminal: Terminal, outcome: Outcome, view: View) -> None:
         lowest = sorted(scores, key=lambda score: (score.value is not None, score.percent or 0))[:_SCORES]
         scores = [score for score in scores if score in lowest]
     terminal.gap()
-    rows = [
-        [(score.label, "bold"), (score.subject, ""), (score.value or "no score", _style(score)), (score.detail, "dim")]
-        for score in scores
-    ]
-    terminal.table(rows, wrap=True)
+    terminal.table([_score_row(score, terminal.width // 3) for score in scores], wrap=True)
     if more := len(outcome.scores) - len(scores):
         terminal.paragraph(f"and {counted(more, 'higher score')}; --all shows them", "dim", lead="  ")
+
+
+def _score_row(score: Score, subject_width: int) -> list[tuple[str, str]]:
+    subject = elided(printable(score.subject), subject_width)
+    return [(score.label, "bold"), (subject, ""), (score.value or "no score", _style(score)), (score.detail, "dim")]
 
 
 def _style(score: Score) -> str:
@@ -101,7 +103,7 @@ def _write_group(terminal: Terminal, outcome: Outcome, number: int, group: Group
 
 
 def _write_finding(terminal: Terminal, outcome: Outcome, finding: Finding, view: View) -> None:
-    message = finding.message if view.show_all else clipped(finding.message, _LONGEST_MESSAGE)
+    message = finding.message if view.show_all else clipped(printable(finding.message), _LONGEST_MESSAGE)
     terminal.paragraph(message, "bold", lead=_INDENT)
     if finding.file:
         where = place(from_here(outcome, finding.file), finding.line, finding.column)
