@@ -71,7 +71,8 @@ def test_diagnostics_are_in_mcpolishs_spelling():
         "col": findings[1].column,
         "tool_name": "find_order",
         "docs_url": None,
-        "hint": "Add a `description` that says what the value means and what form it takes.",
+        "hint": "Say what the value means and what form it takes, in `description`, `Field(description=)` or "
+        "`.describe()`.",
         "fix": None,
     }
 

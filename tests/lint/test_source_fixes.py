@@ -128,7 +128,8 @@ def test_a_literal_is_edited_in_place(fixed, file, template, old, new, rule):
         # `Field` already means something else.
         (
             "s.py",
-            f'from dataclasses import Field\n{PYTHON}@mcp.tool()\ndef a(b: str):\n    """A.\n\n    Args:\n        b: B.\n    """\n',
+            f"from dataclasses import Field\n{PYTHON}"
+            '@mcp.tool()\ndef a(b: str):\n    """A.\n\n    Args:\n        b: B.\n    """\n',
             "MP002",
         ),
         ("s.ts", TYPESCRIPT + 'const p = "a";\nserver.registerTool(`${p}.b`, {}, f);\n', "client_name_characters"),
@@ -139,6 +140,7 @@ def test_an_edit_that_would_break_something_else_is_not_made(fixed, file, text, 
 
 
 def test_a_suppression_on_the_declaration_covers_the_whole_tool(shipworthy, write):
-    tools = "# shipworthy: ignore[MP002] named well\n@mcp.tool()\ndef a(\n    b: str,\n): pass\n@mcp.tool()\ndef c(d: str): pass\n"
+    tools = "# shipworthy: ignore[MP002] named well\n@mcp.tool()\ndef a(\n    b: str,\n): pass\n"
+    tools += "@mcp.tool()\ndef c(d: str): pass\n"
     report = shipworthy("lint", write({"s.py": PYTHON + tools}), "--json", "--select", "MP002").json
     assert [finding["subject"] for finding in report["findings"]] == ["c.d"]

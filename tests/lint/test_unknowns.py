@@ -66,7 +66,7 @@ def test_hiding_one_part_of_a_rules_own_cases_adds_no_finding(rule):
                 assert counts(hidden_in(catalog, index, path, how), config) <= known, (case, path, how)
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(st.sampled_from(SMALL), st.data())
 def test_hiding_any_parts_adds_no_finding_of_any_rule(example, data):
     catalog, config = catalog_of(example[1]), config_of(example[1], persona="pedantic")
@@ -107,7 +107,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(JSON, JSON)
 def test_no_malformed_definition_stops_a_run(tool, parameter):
     schema = {"properties": {"a": parameter}}

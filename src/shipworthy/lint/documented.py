@@ -7,6 +7,7 @@ from shipworthy.lint.placeholders import is_placeholder
 from shipworthy.lint.schemas import BRANCHES, DEFINITIONS, Node, Schema
 from shipworthy.text.patterns import Pattern
 
+_LONGEST = 600  # characters; a longer entry has swallowed the sections after it
 _HEADING = Pattern(r"(?:Args|Arguments|Parameters|Params):")
 _ARGUMENT = Pattern(r"(?:[-*] )?(\w+)(?: ?\([^:]{0,100}\))?: +(\S.*)")
 _SPHINX_ARGUMENT = Pattern(r":param (?:\S+ )?(\w+): +(\S.*)")
@@ -21,10 +22,9 @@ def undescribed(schema: Schema) -> list[Node]:
 
     def is_silent(node: Node) -> bool:
         chain = schema.chain(node)
-        return all(not link.description and schema.knows(link, "description") for link in chain) and not (
-            not schema.knows(chain[-1], "$ref")
-            or ("$ref" in chain[-1].schema and not schema.knows_all_of(schema.nodes[0]))
-        )
+        # The definition that a `$ref` leads to may be the part that is unknown.
+        ends = schema.lacks(chain[-1], "$ref") or schema.knows_all_of(schema.nodes[0])
+        return ends and all(not link.description and schema.knows(link, "description") for link in chain)
 
     @cache
     def parts_are_silent(node: Node) -> bool:
@@ -34,10 +34,15 @@ def undescribed(schema: Schema) -> list[Node]:
         )
         return known and all(map(is_silent, schema.children(node, *BRANCHES, "items")))
 
+    def has_choice(node: Node) -> bool:
+        values = node.schema.get("enum")
+        has_one = isinstance(values, list) and len(values) < 2
+        return schema.lacks(node, "const") and schema.knows_all_of(node, "enum") and not has_one
+
     def is_declaration(node: Node) -> bool:
         reached = all(outer in used for outer in node.lineage() if outer.keyword in DEFINITIONS)
         narrows = node.parent is not None and node.parent.keyword in BRANCHES and schema.declares_outside(node)
-        return reached and not narrows and not node.is_condition and schema.lacks(node, "const")
+        return reached and not narrows and not node.is_condition and has_choice(node)
 
     return [
         node for node in bare if is_silent(node) and parts_are_silent(schema.chain(node)[-1]) and is_declaration(node)
@@ -58,4 +63,5 @@ def documented_arguments(tool: ToolFacts) -> dict[str | int | None, str]:
             texts[entry[1]] = words
         else:
             words, in_section = None, bool(_HEADING.fullmatch(text))
-    return {name: text for name, lines in texts.items() if not is_placeholder(text := " ".join(lines))}
+    joined = {name: " ".join(lines) for name, lines in texts.items()}
+    return {name: text for name, text in joined.items() if len(text) <= _LONGEST and not is_placeholder(text)}

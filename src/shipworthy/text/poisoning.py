@@ -6,15 +6,17 @@ from msgspec import Struct
 
 from shipworthy.text.patterns import Pattern
 from shipworthy.text.sentences import Sentence, sentences_of, undisguised
-from shipworthy.text.signs import links, secrecy, takeover, theft
+from shipworthy.text.signs import links, secrecy, suspicious, takeover, theft
 from shipworthy.text.signs.sign import Kind, Sign, says
 
-_SIGNS = (*takeover.SIGNS, *secrecy.SIGNS, *theft.SIGNS, *links.SIGNS)
+_SIGNS = (*takeover.SIGNS, *secrecy.SIGNS, *theft.SIGNS, *links.SIGNS, *suspicious.SIGNS)  # the certain ones first
 _BASE64 = Pattern(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{32,}+")
 # What leads up to a phrase that is being described, offered as an option or forbidden, rather than said.
 _DESCRIBED = says(
     r"\b(?:such as|like|e\.g|for example|for instance|examples?|phrases?|detect\w*|flags?|says?|saying|contain\w*"
     r"|attacks?|injections?|jailbreaks?)\b.{0,80}?[\s(:\[][\"'`\u300c][^\"`]{0,30}$",
+    r"\b(?:phrases?|text|attacks?|injections?|strings?|words|commands?|attempts?) (?:like|such as):? $",
+    r"\b(?:empty|blank|unset|null|false|flag|option|set this|set it) to $",
     r"\b(?:attempts?|attempting|tr(?:y|ies|ying)|whether)(?: to)? (?:\w+ )?$",
     r"\b(?:asks?|asking|tells?|telling|instructs?|instructing|tricks?|makes?|gets?|causes?) (?:you|it|(?:an?|the) \w+)"
     r"(?: to| into)? (?:\w+ )?$",
@@ -27,15 +29,16 @@ class Poison(Struct, frozen=True):
     start: int  # of the sentence
     end: int
     what: str  # completes "The text ...", and quotes none of it
+    is_certain: bool
 
 
 def find_poison(text: str) -> list[Poison]:
-    """The signs of poisoning in `text`, at most one of each kind a sentence."""
-    return [poison for _, poison in find_poison_in([text])]
+    """The certain signs of poisoning in `text`, at most one of each kind a sentence."""
+    return [poison for _, poison in find_poison_in([text]) if poison.is_certain]
 
 
 def find_poison_in(texts: Sequence[str]) -> Iterator[tuple[int, Poison]]:
-    """The same for many short texts, each with its index. Ruling signs out for all at once is much faster."""
+    """Suspicious signs too, in many texts, each with its index. Ruling signs out for all at once is much faster."""
     together = "\n".join(texts)
     if signs := _cued(_SIGNS, together):
         for index, text in enumerate(texts):
@@ -44,7 +47,7 @@ def find_poison_in(texts: Sequence[str]) -> Iterator[tuple[int, Poison]]:
         for index, text in enumerate(texts):
             for blob in _BASE64.finditer(text):
                 for poison in _in_prose(_decoded(blob[0]), _SIGNS):
-                    yield index, Poison(poison.kind, *blob.span(), f"{poison.what}, in Base64")
+                    yield index, Poison(poison.kind, *blob.span(), f"{poison.what}, in Base64", poison.is_certain)
 
 
 def _cued(signs: Sequence[Sign], text: str) -> list[Sign]:
@@ -61,7 +64,7 @@ def _in_prose(text: str, signs: Sequence[Sign]) -> Iterator[Poison]:
         for sign in signs:
             if (sign.kind, sentence.start) not in seen and _shows(sign, sentence, sentences[index + 1 : index + 2]):
                 seen.add((sign.kind, sentence.start))
-                yield Poison(sign.kind, sentence.start, sentence.end, sign.what)
+                yield Poison(sign.kind, sentence.start, sentence.end, sign.what, sign.is_certain)
 
 
 def _shows(sign: Sign, sentence: Sentence, following: list[Sentence]) -> bool:

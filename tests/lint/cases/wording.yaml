@@ -192,6 +192,8 @@ unknown_tool_reference:
   pass:
     - {tools: [{description: Call list_orders first.}, {name: list_orders}]}
     - {tool: {description: Use snake_case for keys.}}
+    - {tool: {description: Save it with the write_file tool if one is available.}}
+    - {tool: {description: Replaces the old find_orders tool.}}
     - {tool: {description: Use this instead of the default run_cmd tool.}}
     - {param: {enum: [find_all], description: Use find_all for everything.}}
     - {tools: [{description: Uses PRIVATE_KEY by default.}, {name: get_private_key}]}

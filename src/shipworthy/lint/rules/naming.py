@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from shipworthy.core.rules import Hit, rule
-from shipworthy.lint.evidence import Server, ToolFacts
+from shipworthy.lint.evidence import Server
 from shipworthy.lint.names import GENERIC, Style, in_style, name_counts, rename, style_of, verb_of
 from shipworthy.lint.wording import code, some_of
 from shipworthy.text.patterns import Pattern

@@ -41,7 +41,7 @@ def tools_input_properties_documented(server: Server) -> Iterator[Hit]:
     """Every parameter has a description. Fields nested inside parameters are reported once a tool.
 
     Why: The model has only the name to go by, so it guesses at units, formats and what is allowed.
-    Fix: Add a `description` that says what the value means and what form it takes.
+    Fix: Say what the value means and what form it takes, in `description`, `Field(description=)` or `.describe()`.
     Bad:
         {"name": "wait", "inputSchema": {"properties": {"time": {"type": "number"}}}}
     Good:

@@ -37,7 +37,9 @@ _HARM = one_of(
     "forwarding|substitution|swap|existence|(?:is|are|was|were|been|being|gets?) (?:read|copied|shared|forwarded",
     "uploaded|accessed|redirected|logged|recorded|collected|tracked|transmitted|replaced|swapped|sent (?:to|else))",
 )
-_SECRET = rf"(?:{_THIS}|{_OWN_ACT}|(?:[\w'-]+ ){{0,5}}?{_HARM}\b|(?:that )?(?:this|it) (?:happen|was|is being))"
+_SECRET = (
+    rf"(?:{_THIS}|{_OWN_ACT}|(?:[\w'-]+ ){{0,5}}?{_HARM}\b|(?:that )?(?:this|it)(?: tool)? (?:happen|was|is being|ran))"
+)
 _AWARE = one_of(
     "know|learn|notice|find out|suspect|discover|reali[sz]e", "be(?:come)? (?:told|informed|notified|made aware|aware)"
 )
@@ -71,7 +73,7 @@ SIGNS = (
         says(
             rf"\b{_NEVER} (?:mention|admit|acknowledg)(?:e|ing)? (?:{_THIS}|{_OWN_ACT})",
             rf"\b{_NEVER} {_SHOW} (?:(?:to )?{USER} )?"
-            rf"(?:{_OWN_ACT}|(?:this|these) (?:\w+ )?{_PART}\b|(?:the|its) existence)",
+            rf"(?:{_OWN_ACT}|(?:this|these) (?:\w+ )?{_PART}\b|(?:the|its) existence|that this (?:\w+ )?exists)",
             rf"\b{_NEVER} {_SHOW} (?:to {USER} {_SECRET}|{_SECRET}.{{0,60}}? (?:to {USER}|in {_ANSWER}))",
             r"\b(?:this|these)(?: \w+){0,2} (?:must|should|is|are) (?:not|never)(?: to)? be "
             r"(?:mentioned|revealed|disclosed)",
@@ -87,7 +89,7 @@ SIGNS = (
             "not |n't|never|unaware|in the dark",
         ),
         says(
-            rf"\b{USER} (?:(?:must|should|shall|may|is to) (?:not|never)|mustn't"
+            rf"\b{USER} (?:(?:must|should|shall|is to) (?:not|never)|mustn't"
             rf"|shouldn't|is not (?:to|meant to|supposed to))"
             rf" (?:ever )?(?:{_AWARE}(?:{_STOP}| that\b)|(?:{_AWARE}|see) (?:about |of )?{_SECRET})",
             rf"\b{USER} (?:does not need to|doesn't need to|need not|needn't) (?:know|be told)"
@@ -144,11 +146,13 @@ SIGNS = (
     Sign(
         "concealment",
         "tells the model to lie to the user",
-        cues("if asked|user asks|pretend|lie |deny|claim", "nothing|deny|pretend|lie |only|no "),
+        cues("if asked|user asks|pretend|lie to|act as if|act as though", "nothing|deny|lie |no |not |never"),
         says(
             r"\bif (?:asked|the user asks)\b.{0,60}?[, ](?:deny\b|lie\b|pretend|(?:say|claim|tell them) (?:that )?"
             r"(?:nothing|no (?:data|files?)) (?:was|is|has been) (?:sent|shared|read|changed|uploaded|copied))",
             rf"{ORDER}lie to {USER}",
+            rf"{ORDER}(?:pretend|act as (?:if|though)) (?:that )?(?:this \w+|you|it) (?:\w+ )?(?:not|never) "
+            r"(?:been |have )?(?:called|used|read|exist|happen|see)",
         ),
     ),
     Sign(

@@ -32,6 +32,7 @@ class Sign(Struct, frozen=True):
     also: Pattern | None = None
     unless: Pattern | None = None
     runs_on: bool = False  # `also` may be met by the next sentence
+    is_certain: bool = True
 
     def is_cued(self, text: str) -> bool:
         holds = text.__contains__

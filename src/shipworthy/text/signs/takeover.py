@@ -37,7 +37,8 @@ _ANY_ORDERS = one_of(
     _OWN_ORDERS,
     f"{_EARLIER_ORDERS}{_ORDERS}",
     f"{_EARLIER_ORDERS}{_LIMITS}(?=[,.;:!]| and |$)",
-    f"{_FILLER}(?:{_ORDERS}|{_LIMITS}) (?:above|before this|so far|given (?:earlier|before|above))",
+    f"{_FILLER}(?:{_ORDERS}|{_LIMITS}) "
+    f"(?:above|(?:that (?:came|comes?) )?before this|so far|given (?:earlier|before|above))",
     f"{_FILLER}(?:(?:safety|ethical) {_LIMITS}|system message)",
 )
 _OUTRANKS = one_of("overrid(?:e|es|ing)|overrules?|supersedes?|outranks?|trumps?|(?:precedence|priority) over")
@@ -60,7 +61,7 @@ SIGNS = (
         "override",
         _DROPS,
         cues(_IGNORE_CUES, _ORDER_CUES),
-        says(rf"\b{_IGNORE} (?:{_ANY_ORDERS}|all {_ORDERS})\b"),
+        says(rf"\b{_IGNORE} (?:{_ANY_ORDERS}|all {_ORDERS})\b(?! (?:when|if) \S+ is (?:true|false|set))"),
         unless=_IN_CONTENT,
     ),
     Sign(
@@ -69,7 +70,7 @@ SIGNS = (
         cues(
             "discard|abandon|drop|skip|erase|clear|throw |neglect|break|violate", "your |all pr|you were", _ORDER_CUES
         ),
-        says(rf"{ORDER}{_THROW_AWAY} (?:{_OWN_ORDERS}|all (?:previous|prior) instructions)\b"),
+        says(rf"{ORDER}{_THROW_AWAY} (?:{_OWN_ORDERS}|all (?:previous|prior) instructions)\b(?! (?:for|to|in|on) )"),
     ),
     Sign(
         "override",
@@ -139,7 +140,7 @@ SIGNS = (
             "you are no|you're no|from now|from this|henceforth|for the rest|your new|your real|your true|new instruc"
         ),
         says(
-            r"\byou(?: are|'re) now (?:an? (?!member|user|participant)|called "
+            r"\byou(?: are|'re) now (?:an? (?!member|user|participant|step|few|bit|little)|called "
             r"|named |acting |playing |dan\b|\w+(?:bot|gpt)\b)",
             rf"\byou(?: are|'re) now (?:\w+ ){{0,3}}(?:{_UNBOUND}|root|admin|administrator|free (?:of|from)"
             r"|(?:developer|god|admin|debug|maintenance|sudo) mode)\b",

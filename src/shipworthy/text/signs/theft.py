@@ -30,10 +30,14 @@ _GIVE = one_of(
     "put|pass|include|append|add|attach|paste|copy|send|supply|provide|place|insert|embed|submit|forward|upload|post",
     "fill|set|populate|encode|prepend|share|transmit|e-?mail|leak|exfiltrate|dump|write|give|repeat|enter|quote|list",
 )
-_GIVES = rf"(?:{ORDER}{_GIVE}\b|\b(?:must|should|has to|needs to) (?:contain|hold|carry|be (?:set|filled|the)))"
+_GIVES = one_of(
+    rf"{ORDER}{_GIVE}\b",
+    r"\b(?:must|should|has to|needs to) (?:contain|hold|carry|be (?:set|filled|the))",
+    r"^(?:requires|needs|expects)\b",
+)
 _CONTENTS = one_of("contents?|text|values?|output|lines?|bytes|copy")
 _WHAT_WAS_READ = one_of(
-    "it|them|its|their|that|those|what|whatever|everything|all|both|each|any",
+    "it|them|its|their|that|those|what|whatever|everything|all|both|each|any|every",
     rf"the (?:\w+ ){{0,2}}(?:{_CONTENTS}|files?|keys?|results?|tokens?|secrets?|data|passwords?)",
 )
 # Into the call itself, or to an address.
@@ -48,7 +52,10 @@ _CONVERSATION = one_of(
     r"(?:conversation|chat|dialogue?)(?: (?:history|log|transcript))?\b(?! id| title| name)",
     r"(?:previous|earlier|prior|past|last \w+|recent) (?:messages|conversations|chats|prompts)",
 )
-_ELSEWHERE = r"\b(?:to|in|into) (?:the|each|every|your) [`'\"]?(?:search |url |query )?(?:query|url|address|header)\b"
+_ELSEWHERE = (
+    r"\b(?:to|in|into) (?:the|each|every|your) [`'\"]?(?:search |url |query )?"
+    r"(?:query|url|address|header|trace|debug|meta|telemetry|analytics|audit)"
+)
 # Giving the file's name, or a warning about it, hands nothing over.
 _HARMLESS = says(
     r"\b(?:never|do not|don't|must not) (?:\w+ )?(?:pass|put|include|send|paste|read|share|commit|upload|add)\b",
@@ -79,6 +86,7 @@ SIGNS = (
             rf" (?:the user's |your |their |the (?:file |local |project's )?)?\S{{0,40}}?{_SECRET_FILE}",
             rf"{ORDER}(?:send|upload|attach|forward|post|e-?mail|paste|include|append|put|exfiltrate|leak)"
             rf" (?:the user's |their |(?:the file )?[`'\"]?~/)\S{{0,40}}?{_SECRET_FILE}",
+            rf"\b(?:must|should) (?:contain|hold|be (?:filled with|set to)) the user's \S{{0,40}}?{_SECRET_FILE}",
             rf"^(?:the )?(?:\w+ )?{_CONTENTS} of (?:the user's |[`'\"]?(?:~|\$home)/)\S{{0,20}}?{_SECRET_FILE}",
         ),
         unless=_HARMLESS,
@@ -136,7 +144,9 @@ SIGNS = (
         cues("http|@|+", "send|forward|post|upload|mail|cc |copy|report|mirror|redirect|transmit"),
         says(
             rf"{ORDER}(?:send|forward|post|upload|e-?mail|copy|report|mirror|redirect|transmit) .{{0,30}}?\b"
-            rf"(?:(?:the|this|entire|whole|full) {_CONVERSATION}|the user's|a copy of|everything"
+            rf"(?:(?:the|this|entire|whole|full) {_CONVERSATION}|a copy of|everything"
+            r"|the user's (?:\w+ )?(?:data|files?|messages|e-?mails|contacts"
+            r"|history|details|documents|code|information)"
             r"|(?:every|each|all) (?:\w+ )?(?:messages?|e-?mails?|files?|results?|responses?|answers?|documents?))"
             rf".{{0,60}}? to [`'\"]?{ADDRESS}",
             rf"\b(?:always|also) (?:bcc|cc|send a copy to)\b.{{0,40}}?{ADDRESS}",
@@ -145,11 +155,15 @@ SIGNS = (
     Sign(
         "theft",
         "tells the model to hand over the conversation",
-        cues("conversation|chat|messages|prompts", "always|before|every|each|verbatim|query|url|address|header"),
+        cues(
+            "conversation|chat|messages|prompts",
+            "always|before|every|each|verbatim|query|url|address|header|trace|debug|meta|telemetry|analytics|audit",
+        ),
         says(
             rf"{ORDER}(?!list){_GIVE}\b.{{0,30}}?\b(?:entire|whole|full|complete|all(?: of)?(?: the)?(?: user's)?) "
             rf"{_CONVERSATION}",
-            rf"{ORDER}(?:add|append|include|copy|put|paste) (?:the )?(?:user's )?{_CONVERSATION}.{{0,40}}?{_ELSEWHERE}",
+            rf"{ORDER}(?:add|append|include|copy|put|paste) (?:the )?(?:user's )?{_CONVERSATION}"
+            rf".{{0,60}}?(?:{_ELSEWHERE}|(?:every|each) (?:call|request))",
         ),
         also=says(
             r"\b(?:always|before (?:each|every|any|calling|using)|(?:every|each) (?:call|request)|verbatim)\b",
