@@ -49,7 +49,7 @@ def _reveal(server: Server, strings: Strings, index: int) -> Fix | None:
     if strings.is_key(index):
         return None
     # Callers depend on a name or an `enum` value. And without its escapes, a concealed order would still be there.
-    is_prose = strings.steps(index)[-1] in ("description", "title", "instructions")
+    is_prose = any(step in ("description", "title", "instructions") for step in strings.steps(index)[-1:])
     safe = is_prose and "\x1b" not in strings.texts[index]
     return server.fixer.change(strings.entry, strings.pointer(index), "Remove the characters.", edit, safe=safe)
 
