@@ -65,7 +65,7 @@ def test(arguments: list[str]) -> int:
         ["ruff", "check"],
         ["ruff", "format", "--check"],
         ["mypy"],
-        ["lint-imports"],
+        ["lint-imports", "--no-logo"],
         ["pytest", "-q", *arguments],
     ]
     failed = [" ".join(check) for check in checks if run(*check)]

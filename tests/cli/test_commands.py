@@ -4,6 +4,8 @@ from pathlib import Path
 
 import jsonschema_rs
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from samples import RANDOM_PART, SECRET, SOUND, SOUND_TOOL, UNDESCRIBED, UNDESCRIBED_TOOL, listing, server
 
 from shipworthy.report.formats import format_names
@@ -226,3 +228,22 @@ def test_doctor_says_why_there_is_no_server_and_fails_only_on_bad_settings(shipw
     assert result.status == 0
     assert "Rust" in result.stdout
     assert shipworthy("doctor", write({"shipworthy.toml": "clients = ['nope']"})).status == 2
+
+
+KEYS = st.sampled_from(["name", "description", "inputSchema", "properties", "required", "type", "anyOf", "_meta"])
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.sampled_from(["", "a", "object", "\ud83d", "\x1b[2J"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4),
+    max_leaves=10,
+)
+
+
+@given(
+    st.dictionaries(KEYS, JSON), JSON, st.sampled_from(["check", "tools"]), st.sampled_from(["tty", "json", "sarif"])
+)
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+def test_no_malformed_list_stops_a_run(shipworthy, write, tool, other, command, name):
+    text = json.dumps({"tools": [tool, other], "instructions": other, "serverInfo": other})
+    result = shipworthy(command, write({"a.json": text}) / "a.json", "--format", name, "--all")
+    assert result.status in (0, 1)
+    assert "\x1b" not in result.stdout
