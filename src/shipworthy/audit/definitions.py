@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from shipworthy.audit.checks import SEVERITY_OF, AuditRule, Rank
 from shipworthy.audit.evidence import Evidence, Skipped, missing_part
 from shipworthy.core.rules import Hit, Rule
@@ -22,6 +24,10 @@ class _Terms(NamedTuple):
 
 def _is_annotated(tool: ToolFacts) -> bool:
     return bool(tool.entry.get("annotations"))
+
+
+def _has_headers(tool: ToolFacts) -> bool:
+    return bool(tool.input.having("x-mcp-header"))
 
 
 def _sounds(*verbs: str) -> Callable[[ToolFacts], bool]:
@@ -79,14 +85,29 @@ def definition_rules() -> list[AuditRule]:
 def _for_audit(rule: Rule[Server], terms: _Terms) -> AuditRule:
     reads_everything = rule.id.startswith("catalog_")
 
+    def hits(evidence: Evidence) -> Iterator[Hit]:
+        found = list(rule.check(evidence.definitions))
+        yield from found
+        if evidence.stateless_definitions and terms.until is None:
+            known = {hit.message for hit in found}
+            for hit in rule.check(evidence.stateless_definitions):
+                if hit.message not in known:
+                    yield replace(hit, message=f"Under {MODERN}: {hit.message}")
+
     def on_catalog(evidence: Evidence) -> Iterator[Hit]:
-        yield from rule.check(evidence.definitions)
+        yield from hits(evidence)
         if unread := [listing for listing in evidence.judged_listings.values() if not listing.served]:
             raise missing_part(unread[0])
 
     def on_tools(evidence: Evidence) -> Iterator[Hit]:
         evidence.entries(TOOLS)
-        yield from rule.check(evidence.definitions)
+        yield from hits(evidence)
+        if (
+            terms.since == MODERN
+            and evidence.era == "dual-era"
+            and not any(map(_has_headers, evidence.definitions.tools))
+        ):
+            raise Skipped
         if terms.needs_all:
             evidence.require_whole(TOOLS)
         concerned = sum(bool(terms.concerns(tool)) for tool in evidence.definitions.tools)
@@ -101,6 +122,7 @@ def _for_audit(rule: Rule[Server], terms: _Terms) -> AuditRule:
         severity=SEVERITY_OF[terms.rank],
         aliases=rule.aliases,
         rank=terms.rank,
+        on="modern" if terms.since == MODERN else "session",
         since=terms.since,
         until=terms.until,
     )

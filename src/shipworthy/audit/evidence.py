@@ -106,6 +106,19 @@ class Evidence(Struct, frozen=True, kw_only=True, dict=True):
         is_cut = TOOLS.name in self.judged_listings and self.judged_listings[TOOLS.name].stop
         return Definitions(replace(catalog, gaps=(Location(TOOLS.method),) if is_cut else ()))
 
+    @cached_property
+    def stateless_definitions(self) -> Definitions | None:
+        """Of a server of both eras, where it shows newer clients anything other than it shows older ones."""
+        if self.era != "dual-era":
+            return None
+        walk, found = self.modern_walks[0], self.probes["discover"].result or {}
+        about = {**self.about, "protocolVersion": MODERN, "instructions": found.get("instructions")}
+        shown = {name: listing.items for name, listing in self.judged_listings.items() if listing.items}
+        is_same = shown == {name: listing.items for name, listing in walk.items() if listing.items}
+        if is_same and about["instructions"] == self.about.get("instructions"):
+            return None
+        return Definitions(catalog_of(about, walk, self.target, Redactor()))
+
     @property
     def skill_reads(self) -> SkillReads:
         if self.skills is None:

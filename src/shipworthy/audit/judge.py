@@ -117,5 +117,6 @@ def _redacted(hit: Hit, evidence: Evidence, rank: Rank, whose: str | None) -> Hi
 
 
 def sentence(text: str) -> str:
-    """With a full stop, unless it ends in lines quoted from stderr."""
-    return text if text.endswith((".", "?")) or "\n" in text else f"{text}."
+    """With a full stop, and with any lines quoted from stderr run together."""
+    text = text.replace(":\n", ": ").replace("\n", " | ")
+    return text if text.endswith((".", "?")) else f"{text}."

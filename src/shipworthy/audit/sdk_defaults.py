@@ -44,6 +44,11 @@ _DEFAULTS: list[tuple[str, Test, str]] = [
     ),
     ("transport_invalid_request_error_code", _IS_TYPESCRIPT_1, _TYPESCRIPT_1),
     ("capability_tasks_valid", _error("task_metadata", INTERNAL_ERROR, "Server does not support task"), _TYPESCRIPT_1),
+    (
+        "readiness_2026_unsupported_version_error",
+        _drew("unknown_version", lambda got: got.result is not None and got.status is None),
+        "the default of version 2 of the official TypeScript SDK on stdio",
+    ),
     ("security_origin_validation", _IS_TYPESCRIPT_1, _UNPROTECTED),
     ("security_host_header_validation", _IS_TYPESCRIPT_1, _UNPROTECTED),
     (

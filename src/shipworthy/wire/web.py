@@ -1,6 +1,7 @@
 """HTTP requests with a firm bound on time and size, which go nowhere but to the origin that they were aimed at."""
 
 import socket
+import ssl
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -29,9 +30,10 @@ class Web:
     def __init__(self, url: str, run: Run, limit: int = MESSAGE_BYTES) -> None:
         self.run = run
         self.limit = limit
+        # Loading the trusted certificates is slow, so plain HTTP gets a context that trusts none.
+        trust = url.lower().startswith("https:") or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         # A transport of our own turns off the proxy variables, which are never meant for this machine.
-        transport = httpx2.HTTPTransport() if is_loopback(url) else None
-        self.client = httpx2.Client(transport=transport)
+        self.client = httpx2.Client(verify=trust, transport=httpx2.HTTPTransport(trust) if is_loopback(url) else None)
         self._calls: list[Call] = []
         run.cleanup.callback(self.close)
 
