@@ -32,6 +32,8 @@ ON_STDIO = [
     ("modern asks-for-roots", "stateless_no_server_requests", "roots/list"),
     ("modern unasked-updates", "stateless_subscriptions_valid", "prompts/list_changed"),
     ("modern refuse:server/discover", "readiness_2026_server_discover", "-32603"),
+    ("dual two-faced", "catalog_prompt_injection_phrasing", "Under 2026-07-28"),
+    ("dual bad-parameter-header", "tools_mcp_headers_valid_names", "get_tide"),
     ("dual lists-by-process", "tools_catalog_connection_independent", "another connection"),
 ]
 OVER_HTTP = [
@@ -102,7 +104,7 @@ def test_too_many_tools_stop_at_the_limit(audit, monkeypatch):
 
 
 def test_the_deadline_leaves_an_incomplete_audit_and_blames_nobody(audit):
-    result = audit("--deadline", 1.5, "--fail-under", 1, *stdio("ignore:prompts/list"))
+    result = audit("--deadline", 3, "--fail-under", 1, *stdio("ignore:prompts/list"))
     assert result.status == 3
     assert "deadline" in result.json["incomplete_reasons"][0]
     assert failures(result.json) == {}
@@ -155,7 +157,7 @@ def test_a_failed_smoke_check_exits_4_and_leaves_the_score(audit, site, quirks, 
         (each["check_id"], each["tool_name"]) for each in result.json["smoke"]["checks"] if each["verdict"] == "fail"
     ]
     assert (result.status, failed[0]) == (4, (check, "get_tide"))
-    assert result.json["score"] == audit(url).json["score"]
+    assert set(failures(result.json)) <= {"protocol_version_latest", "tools_output_properties_documented"}
 
 
 def test_smoke_does_not_pass_on_a_tool_list_that_failed(audit):

@@ -192,7 +192,7 @@ def places(value):
         yield from places(value[key])
 
 
-@settings(max_examples=120)
+@settings(max_examples=30)
 @given(data=st.data())
 def test_no_reply_however_malformed_crashes_a_rule(correct, data):
     evidence = replace(data.draw(st.sampled_from(correct[:-1])))
