@@ -6,91 +6,82 @@ called through a framework, a branch that the default settings do not take) runs
 
 import posixpath
 import re
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
 
 from tree_sitter import Node
 
-from shipworthy.core.errors import UnreadableError
-from shipworthy.core.finding import Skip
+from shipworthy.core.finding import Location, Skip
 from shipworthy.core.progress import tracked
 from shipworthy.core.project import Project
-from shipworthy.extract.damage import syntax_error
 from shipworthy.extract.languages import Language
 from shipworthy.extract.models import SdkModels
-from shipworthy.extract.server import Discoveries, Guess
+from shipworthy.extract.pending import Backlog, Pending
+from shipworthy.extract.reading import Reader
+from shipworthy.extract.server import Discoveries
 from shipworthy.extract.sources import Sources
-from shipworthy.extract.survey import Survey, name_of
+from shipworthy.extract.survey import Survey
 from shipworthy.extract.versions import Versions
-from shipworthy.resolve import classes, ir
+from shipworthy.resolve import ir
 from shipworthy.resolve.budget import OutOfStepsError
 from shipworthy.resolve.machine import Machine
-from shipworthy.resolve.values import Call, Class, Function, Native, Origin, Record, Scope, Unknown, Value
-from shipworthy.syntax.languages import parse_source
+from shipworthy.resolve.values import Call, Class, Function, Origin, Record, Scope, Unknown, Value
 from shipworthy.syntax.parsing import SourceFile
 
-STEPS_A_ROOT = 3_000_000
-STEPS_IN_ALL = 12_000_000
-
-_ENTRY_NAME = re.compile(r"(?i)_?(main|cli|run|serve|start|init|setup|bootstrap|lifespan)(_?(mcp|server|stdio|async))*")
-
-Pending = Function | Class | tuple[list[ir.Code], Scope]
+STEPS_A_START = 400_000  # for each entry point or guess, plus one for each 4 bytes of a bundle; tools earn more
+STEPS_IN_ALL = 6_000_000
 
 
 class Explorer:
     def __init__(self, project: Project, language: Language, sources: Sources, versions: Versions) -> None:
-        self._project, self._language, self._sources = project, language, sources
+        self._language, self._sources = language, sources
+        self._reader = Reader(project, sources.naming_sdk)
+        self._creating = Survey(sources, self.parse, language.creates, sources.naming_sdk)
+        self._declaring = Survey(sources, self.parse, language.declares)
+        self._defining = Survey(sources, self.parse, language.defines, sources.naming_sdk)
+        self._surveys = [self._creating, self._declaring, self._defining]
+
         self.found = Discoveries()
-        self.skipped: dict[str, Skip] = {}
-        self.unreached: list[Origin] = []  # places that may register tools, and were not evaluated
-        self._parsed: dict[str, SourceFile | None] = {}
-        self._pending: dict[ir.Code, Pending] = {}
+        sdk = import_module(f"shipworthy.extract.{language.name}.sdk")
+        self._models: SdkModels = sdk.Models(self.found, sources, versions)
+        self.machine = self._models.machine = Machine(project, self._models.dialect, self)
+        self._backlog = Backlog(self.machine, self._surveys)
         self._replaced: list[Origin] = []
         self._steps_left = STEPS_IN_ALL
-        self._definers: dict[ir.Code, Pending] = {}
-        self.survey = Survey(sources, self.parse, language.creates, language.declares)
-        self._definitions = Survey(sources, self.parse, language.defines)
-        self._models: SdkModels = import_module(f"shipworthy.extract.{language.name}.sdk").Models(
-            self.found, sources, versions
-        )
-        self.machine = self._models.machine = Machine(project, self._models.dialect, self)
+        self._abandoned: dict[Location, Skip] = {}
 
     def explore(self, entry: str | None) -> None:
+        for path in sorted(self._sources.naming_sdk):
+            self.parse(path)  # a syntax error may be what hides the server
         for path in tracked("Finding tools", self._roots(entry)):
             if source := self.parse(path):
                 is_start = path == entry or re.search(self._language.starts, self._sources.texts[path]) is not None
-                self._attempt(Origin(source, source.root), partial(self.machine.loader.run, path, as_main=is_start))
-        self._finish()
-        self._find_unreached()
+                run = partial(self.machine.loader.run, path, as_main=is_start)
+                self._attempt(Origin(source, source.root), path, run)
+        self._run_backlog([self._creating, self._declaring])
         if not any(server.tools and not server.gaps for server in self.found.servers):
-            self._steps_left = min(self._steps_left, STEPS_A_ROOT // 4)
-            self._pending |= self._definers  # so that the tools which are at least defined can be listed
-            self._finish()
+            self._steps_left = min(self._steps_left, STEPS_A_START)
+            self._run_backlog(self._surveys)  # so that the tools which are at least defined can be listed
 
-    def _finish(self) -> None:
-        self._run_pending()
-        while self.found.later:
-            self._attempt(*self.found.later.pop(0))
-            self._run_pending()
+    def skipped(self) -> list[Skip]:
+        return list((self._abandoned | self._reader.faults).values())
+
+    def gaps(self) -> list[Location]:
+        """Places that may register tools which evaluation did not see."""
+        damaged = [place for place in self._reader.faults if self._may_register(place.file)]
+        return [*damaged, *self._abandoned, *(origin.locate() for origin in self._unreached())]
 
     # What the evaluator asks of its host
 
     def parse(self, path: str) -> SourceFile | None:
-        if path not in self._parsed:
-            self._parsed[path] = None
-            try:
-                source = self._parsed[path] = parse_source(self._project, path)
-            except UnreadableError as error:
-                self.skipped[path] = Skip(path, error.reason)
-                return None
-            if damage := syntax_error(source, thorough=path in self._sources.naming_sdk):
-                self.skipped[path] = Skip(path, f"syntax error on line {damage[0]}: {damage[1]}")
-        return self._parsed[path]
+        return self._reader.parse(path)
 
     def external(self, path: str) -> Value:
         return self._models.external(path)
+
+    def unknown_call(self, callee: Unknown, call: Call) -> Value:
+        return self._models.unknown_call(callee, call)
 
     def substitute(self, value: Class | Function | Record) -> Value:
         model = self._models.substitute(value)
@@ -98,144 +89,79 @@ class Explorer:
             self._replaced.append(Origin(value.scope.source, value.code.node))
         return model
 
-    def unknown_call(self, callee: Unknown, call: Call) -> Value:
-        return self._models.unknown_call(callee, call)
-
     def matters(self, source: SourceFile, node: Node) -> bool:
-        return self.survey.matters(source, node) or self._definitions.matters(source, node)
+        return any(survey.matters(source, node) for survey in self._surveys)
 
     def file_matters(self, path: str) -> bool:
-        return self.survey.file_matters(path) or self._definitions.file_matters(path)
+        return any(survey.file_matters(path) for survey in self._surveys)
 
-    def not_run(self, what: Pending) -> None:
-        parts: list[ir.Code] = what[0] if isinstance(what, tuple) else [what.code]
-        may_register = any(self.survey.matters(_scope_of(what).source, part.node) for part in parts)
-        (self._pending if may_register else self._definers)[parts[0]] = what
+    def not_run(self, parts: list[ir.Code], scope: Scope, value: Function | Class | None = None) -> None:
+        guess = self.found.guess
+        may_be_factory = self.machine.active and self._creating.matters(scope.source, parts[0].node)
+        root = self.found.root if may_be_factory else scope.source.path
+        self._backlog.add(Pending(parts, scope, value, root, guess is not None and guess.is_probably_dead))
 
     # Exploring
 
     def _roots(self, entry: str | None) -> list[str]:
         """Files that start a server come first, so that the modules which they import run in their real order."""
-        survey, starts = self.survey, re.compile(self._language.starts).search
-        modules = {_module_name(path) for path in survey.starts}
+        texts, starts = self._sources.texts, re.compile(self._language.starts).search
+        files = [*self._creating.files, *self._declaring.files, *sorted(self._defining.marked)]
+        modules = {path: _module_name(path) for path in self._creating.marked}
         starters = [
             path
-            for path, text in self._sources.texts.items()
-            if (survey.file_matters(path) or ("__main__" in text and any(module in text for module in modules)))
+            for path, text in texts.items()
+            if (path in files or ("__main__" in text and any(name in text for name in modules.values())))
             and starts(text)
         ]
         # A module that others import is less likely to be where the program starts.
-        texts = [self._sources.texts[path] for path in survey.files]
-        creating = sorted(survey.starts, key=lambda path: (sum(_module_name(path) in text for text in texts), path))
-        first = [entry] if entry in self._sources.texts else []
-        return list(
-            dict.fromkeys([*filter(None, first), *starters, *creating, *survey.files, *self._definitions.files])
-        )
+        creating = sorted(modules, key=lambda path: (sum(modules[path] in texts[user] for user in files), path))
+        return [path for path in dict.fromkeys([entry or "", *starters, *creating, *files]) if path in texts]
 
-    def _attempt(self, origin: Origin, run: Callable[[], object]) -> None:
-        budget = self.machine.budget
-        budget.left = granted = min(STEPS_A_ROOT, self._steps_left)
-        self.found.root = origin.source.path
+    def _run_backlog(self, surveys: list[Survey]) -> None:
+        texts = list(self._sources.texts.values())
+        while (batch := self._backlog.next_batch(surveys)) or self.found.later:
+            for pending in filter(self._backlog.take, batch):
+                self._attempt(pending.origin, pending.root, partial(self._backlog.run, pending, self.found, texts))
+            if not batch:
+                origin, ask = self.found.later.pop(0)
+                self._attempt(origin, origin.source.path, ask)
+
+    def _attempt(self, origin: Origin, root: str, run: Callable[[], object]) -> None:
+        budget, found = self.machine.budget, self.found
+        bundled = max(len(self._sources.texts[path]) for path in self._sources.naming_sdk) // 4
+        budget.start(STEPS_A_START + bundled, at_most=self._steps_left)
+        found.root, registered = root, found.registrations
         try:
             run()
         except (OutOfStepsError, RecursionError):
-            reason = "too long or too deeply nested to evaluate within the limits"
-            self.skipped.setdefault(origin.source.path, Skip(origin.source.path, reason))
-            self.unreached.append(origin)
+            # Whatever it would have gone on to call is still in the backlog, unless it was in the middle of it.
+            if found.registrations > registered or self._has_marks(origin) or self._steps_left <= budget.spent:
+                place = Location(origin.source.path, origin.node.start_point[0] + 1)
+                self._abandoned[place] = Skip(place.file, "too long or too deeply nested to evaluate within the limits")
         finally:
-            self.found.guess = None
-            self._steps_left -= granted - budget.left
+            found.guess = None
+            self._steps_left -= budget.spent
 
-    def _run_pending(self) -> None:
-        has_run = self.machine.has_run
-        while waiting := {code: what for code, what in self._pending.items() if code not in has_run}:
-            self._pending = dict(waiting)
-            definitions = [code for code, what in waiting.items() if isinstance(what, Class)]
-            for code in definitions or self._uncalled(waiting) or list(waiting)[:1]:
-                if code not in has_run:
-                    has_run.add(code)
-                    what = waiting[code]
-                    self._attempt(Origin(_scope_of(what).source, code.node), partial(self._guess, what))
+    def _has_marks(self, origin: Origin) -> bool:
+        patterns = f"{self._language.creates}|{self._language.declares}"
+        return (
+            self._may_register(origin.source.path) and re.search(patterns, origin.source.text(origin.node)) is not None
+        )
 
-    def _uncalled(self, waiting: dict[ir.Code, Pending]) -> list[ir.Code]:
-        """Those that no other waiting code calls: running the callers first gives the rest their real arguments."""
-        spans: dict[str, list[tuple[ir.Code, int]]] = {}
-        for code, what in waiting.items():
-            last = what[0][-1] if isinstance(what, tuple) else code
-            spans.setdefault(_scope_of(what).source.path, []).append((code, last.node.end_byte))
+    def _may_register(self, path: str) -> bool:
+        return path in self._creating.marked or path in self._declaring.marked
 
-        def is_called(code: ir.Code) -> bool:
-            return any(
-                other is not code and other.node.start_byte <= offset < end
-                for path, offset in self._mentions_of(waiting[code])
-                for other, end in spans.get(path, ())
-            )
-
-        return [code for code in waiting if not is_called(code)]
-
-    def _mentions_of(self, what: Pending) -> list[tuple[str, int]]:
-        if not isinstance(what, Function):
-            return []
-        cls = _class_of(what)
-        is_constructor = cls and what.code.name == self.machine.dialect.constructor
-        name = name_of(what.scope.source, (cls if cls and is_constructor else what).code.node)
-        return self.survey.mentions.get(name or "") or self._definitions.mentions.get(name or "", [])
-
-    def _guess(self, what: Pending) -> None:
-        machine = self.machine
-        if isinstance(what, Class):
-            classes.body_of(machine, what)  # which brings its methods to light
-            return
-        if not isinstance(what, Function):
-            self.found.guess = Guess(is_probably_dead=True)
-            with machine.branches.perhaps():
-                machine.execute(ir.Block(what[0][0].node, what[0]), what[1])
-            return
-        name, cls = name_of(what.scope.source, what.code.node), _class_of(what)
-        extends_sdk = cls is not None and any(isinstance(base, Native) for base in classes.lineage_of(machine, cls))
-        is_entry = bool(name and _ENTRY_NAME.fullmatch(name))
-        is_unused = name in self.survey.mentions and not is_entry and not self._mentions_of(what)
-        self.found.guess = Guess(is_probably_dead=extends_sdk or is_unused)
-        with nullcontext() if is_entry else machine.branches.perhaps():
-            machine.call(self._callable(what, cls), _with_unknown_arguments(machine, what))
-
-    def _callable(self, function: Function, cls: Class | None) -> Value:
-        machine = self.machine
-        if cls is None or function.kind == "static":
-            return function
-        if function.code.name == machine.dialect.constructor:
-            return cls
-        instance = machine.instances.get(cls) or machine.call(cls, _with_unknown_arguments(machine, function))
-        return function.bound_to(cls if function.kind == "classmethod" else instance)
-
-    def _find_unreached(self) -> None:
-        registers = re.compile(self._language.registers.encode())
-        for path in self.survey.files:
-            source = self._parsed[path]
-            for match in registers.finditer(source.source) if source else ():
-                assert source
+    def _unreached(self) -> Iterator[Origin]:
+        for source in filter(None, map(self.parse, sorted(self._declaring.marked))):
+            for match in re.finditer(self._language.registers.encode(), source.source):
                 name = source.root.descendant_for_byte_range(match.start() + 1, match.end() - 1)
                 call = name.parent.parent if name and name.parent and name.type.endswith("identifier") else None
                 if call and call not in self.machine.calls_made:
                     origin = Origin(source, call)
-                    self.unreached += [] if any(part.contains(origin) for part in self._replaced) else [origin]
+                    yield from [] if any(part.contains(origin) for part in self._replaced) else [origin]
 
 
 def _module_name(path: str) -> str:
     folder, file = posixpath.split(posixpath.splitext(path)[0])
     return posixpath.basename(folder) if file in ("__init__", "index") else file
-
-
-def _scope_of(what: Pending) -> Scope:
-    return what[1] if isinstance(what, tuple) else what.scope
-
-
-def _class_of(function: Function) -> Class | None:
-    cls = function.scope.fields.get("__class__")
-    return cls if isinstance(cls, Class) else None
-
-
-def _with_unknown_arguments(machine: Machine, function: Function) -> Call:
-    call = Call(machine, function.origin, [])
-    call.more = True
-    return call

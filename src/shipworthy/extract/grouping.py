@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from shipworthy.core.catalog import Catalog
 from shipworthy.core.finding import Location
@@ -21,11 +21,8 @@ class _Group:
     server: Server
     tools: dict[object, Registration]
     gaps: list[Location]
-    files: set[str] = field(default_factory=set)  # those that create it, start it or add to it
-
-    @property
-    def path(self) -> str:
-        return self.server.origin.source.path
+    files: set[str]  # those that create it, start it or add to it
+    path: str  # the file that creates it, or that calls a factory in another package
 
     @property
     def name(self) -> str | None:
@@ -38,13 +35,13 @@ class Grouping:
         self._project, self._explorer, self._manifests = project, explorer, manifests
         self._groups: list[_Group] = []
 
-    def catalogs(self, damaged: list[Location], entry: str | None) -> list[Catalog]:
+    def catalogs(self, entry: str | None) -> list[Catalog]:
         servers = self._explorer.found.servers
         mounted = {mount.server for server in servers for mount in server.mounts if mount.server is not server}
         for server in sorted(servers, key=lambda server: server.stray):
             if server not in mounted or server.origin.source.path == entry:
                 self._add(self._group_of(server))
-        for gap in [*damaged, *(origin.locate() for origin in self._explorer.unreached)]:
+        for gap in self._explorer.gaps():
             owners = [group for group in self._groups if gap.file in group.files] or self._nearest(gap.file)
             for group in owners:
                 group.gaps.append(gap)
@@ -56,7 +53,9 @@ class Grouping:
         return [self._catalog(group, publisher) for group in groups]
 
     def _group_of(self, server: Server) -> _Group:
-        group = _Group(server, {}, [], {server.root})
+        created_in = server.origin.source.path
+        is_shared = not server.stray and self._package_of(server.root) != self._package_of(created_in)
+        group = _Group(server, {}, [], {server.root}, server.root if is_shared else created_in)
         for tool in self._tools_of(server, group, ()):
             if server.edits_listing and isinstance(schema := tool.definition.get("inputSchema"), Record):
                 schema.open = True
@@ -90,7 +89,7 @@ class Grouping:
             for tool in new.tools.values():
                 tool.conditional |= twin is not None and not twin.server.stray
         else:
-            twin = next((group for group in self._groups if _are_one_server(group, new)), None)
+            twin = next((group for group in self._groups if self._are_one_server(group, new)), None)
             if twin and twin.tools and new.tools:
                 for identity, tool in (twin.tools | new.tools).items():
                     tool.conditional |= identity not in twin.tools or identity not in new.tools
@@ -104,6 +103,19 @@ class Grouping:
         twin.tools |= {identity: tool for identity, tool in new.tools.items() if identity not in twin.tools}
         twin.gaps += new.gaps
         twin.files |= new.files
+
+    def _are_one_server(self, one: _Group, other: _Group) -> bool:
+        """A factory that is called once a transport, or once a request, makes one server."""
+        if one.name and other.name and one.name != other.name:
+            return False
+        names, other_names = ({tool.name for tool in group.tools.values()} for group in (one, other))
+        if one.server.origin.source is not other.server.origin.source:
+            return bool(names) and one.tools.keys() == other.tools.keys()
+        if one.server.origin.node != other.server.origin.node:
+            return bool(names) and names == other_names
+        if self._package_of(one.path) != self._package_of(other.path) and not (one.name and other.name):
+            return names == other_names
+        return not names or not other_names or not names.isdisjoint(other_names)
 
     def _nearest(self, path: str) -> list[_Group]:
         """The servers in the same package that are closest to a file."""
@@ -132,11 +144,22 @@ class Grouping:
         return Catalog(
             name=group.name or folder,
             kind="source",
-            tools=tuple(map(publisher.tool, list(group.tools.values())[:TOOLS_A_SERVER])),
+            tools=tuple(map(publisher.tool, _worth_listing(group)[:TOOLS_A_SERVER])),
             about=publisher.entry(group.server.about, group.server.origin),
             sdk=group.server.sdk,
             gaps=tuple(dict.fromkeys(group.gaps)),
         )
+
+
+def _worth_listing(group: _Group) -> list[Registration]:
+    """Without second copies of one definition that two branches register, or a nameless stand-in for a gap."""
+    distinct: dict[object, Registration] = {}
+    for identity, tool in group.tools.items():
+        written_at = getattr(plain(tool.definition.get("description")), "origin", None)
+        key = (tool.name, written_at.node) if written_at else identity
+        if key not in distinct or not (tool.conditional or distinct[key].conditional):
+            distinct[identity if key in distinct else key] = tool
+    return [tool for tool in distinct.values() if tool.name or not group.gaps]
 
 
 def _identity(tool: Registration) -> object:
@@ -151,12 +174,3 @@ def _forgive_guessed_gaps(one: _Group, other: _Group) -> None:
     for traced, guessed in ((one, other), (other, one)):
         if traced.tools and not traced.gaps and guessed.server.guessed and guessed.tools.keys() <= traced.tools.keys():
             guessed.gaps = []
-
-
-def _are_one_server(one: _Group, other: _Group) -> bool:
-    """A factory that is called once a transport, or once a request, makes one server."""
-    if one.name and other.name and one.name != other.name:
-        return False
-    if one.server.origin.node == other.server.origin.node:
-        return not one.tools or not other.tools or not one.tools.keys().isdisjoint(other.tools)
-    return bool(one.tools) and one.tools.keys() == other.tools.keys()

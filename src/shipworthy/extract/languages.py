@@ -22,7 +22,7 @@ LANGUAGES = (
         ("pyproject.toml", "setup.py", "requirements.txt"),
         sdk=r"(?:from|import)[ \t]+(?:mcp|fastmcp|mcp_types|fastapi_mcp)\b",
         creates=r"\b(?:FastMCP|MCPServer|FastApiMCP|create_proxy)\b|\bServer(?:[(\[),]| as )|\.mount\(",
-        defines=r"\bTool\(|@tool\b",
+        defines=r"\bTool\((?<!class Tool\()|@tool\b",
         declares=r"\.(?:tool|add_tool|import_server|add_provider)\(|\.tool\b(?![.,\]=])|\.list_tools\(\)[(\n]",
         registers=r"\.(?:tool|add_tool)\(",
         starts=r"__main__|\.run\w*\(",

@@ -30,7 +30,8 @@ _ADDS_TOOLS = re.compile(r"(?i)(register|add|setup|install|load|attach|mount)\w*
 class SdkModels:
     machine: Machine  # set once it is made, since it is made with these models
     dialect: ClassVar[Dialect]
-    server_methods: ClassVar[frozenset[str]]  # a call of one of these shows that its receiver is a server
+    server_methods: ClassVar[frozenset[str]]  # a call of one of these on something that looks like a server
+    sure_methods: ClassVar[frozenset[str]] = frozenset()  # those that only a server has
 
     def __init__(self, found: Discoveries, sources: Sources, versions: Versions) -> None:
         self.found, self.sources, self.versions = found, sources, versions
@@ -64,7 +65,8 @@ class SdkModels:
         source = call.origin.source
         written = source.text(call.origin.node)[:200].partition(f".{method}")[0]
         is_untraced = not isinstance(chain[-1], External) and source.path in self.sources.naming_sdk
-        return self.stray(call, method) if is_untraced or _SERVER_LIKE.search(written) else None
+        is_server = is_untraced or method in self.sure_methods or _SERVER_LIKE.search(written)
+        return self.stray(call, method) if is_server else None
 
     def stray(self, call: Call, method: str) -> Server:
         key = (call.origin.source.path, method)

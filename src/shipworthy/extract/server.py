@@ -13,6 +13,7 @@ from shipworthy.resolve.values import (
     Builtin,
     Call,
     Either,
+    Function,
     Items,
     Member,
     Native,
@@ -27,6 +28,9 @@ from shipworthy.resolve.values import (
     present,
     tick,
 )
+
+_STEPS_A_TOOL = 15_000
+_PRIVATE_TABLES = ("_tools", "_registeredTools", "_components", "request_handlers", "_requestHandlers")
 
 
 @dataclass(eq=False)
@@ -66,6 +70,7 @@ class Discoveries:
     later: list[tuple[Origin, Callable[[], None]]] = field(default_factory=list)  # listings, asked for after start-up
     root: str = ""  # the file that evaluation started from
     guess: Guess | None = None
+    registrations: int = 0
 
 
 class Server(Native):
@@ -87,6 +92,9 @@ class Server(Native):
         found.servers.append(self)
 
     def member(self, machine: Machine, name: str) -> Value:
+        if name in _PRIVATE_TABLES:
+            self.edits_listing = True
+            return _PrivateTable(self)
         method = getattr(self, f"on_{name}", None)
         return self._patched.get(name) or (Builtin(method) if method else Member(self, name))
 
@@ -104,6 +112,8 @@ class Server(Native):
         else:
             tool.conditional |= machine.branches.uncertain_for(self) and not self.stray
             self.tools.append(tool)
+            self.found.registrations += 1
+            machine.budget.earn(_STEPS_A_TOOL)
         return tool
 
     def register_all(self, call: Call, tools: Value, register_one: Callable[[Value], object]) -> None:
@@ -151,9 +161,26 @@ class Server(Native):
                 self.edits_listing, listed = True, Items(listed.items)
             elif not guess:
                 self.tools = []
-            self.register_all(call, listed, register_one)
+            # A handler that seems to list nothing was more likely misjudged.
+            self.register_all(call, listed if listed.items or self.tools else UNKNOWN, register_one)
 
         self.found.later.append((call.origin, ask))
+
+
+class _PrivateTable(Native):
+    """Where an SDK keeps its tools or handlers. Code that writes there directly can make the server list anything."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+
+    def assign(self, machine: Machine, name: str, value: Value) -> None:
+        if not isinstance(value, Function) or "list_tools" in value.code.name:
+            self._server.add_gap(getattr(value, "origin", None) or self._server.origin)
+
+    def member(self, machine: Machine, name: str) -> Value:
+        if name == "pop":
+            return Builtin(lambda call: self._server.remove(call, call.arg(0)))
+        return UNKNOWN
 
 
 def about(name: Value, version: Value = ABSENT, instructions: Value = ABSENT, origin: Origin | None = None) -> Record:

@@ -20,7 +20,8 @@ from shipworthy.extract.languages import LANGUAGES, Language
 from shipworthy.extract.sources import Sources, folder_links_leaving, read_sources
 from shipworthy.extract.versions import Versions, manifests_above
 
-_ANSWERS_LISTING = r"""(?:case|==)\s*["']tools/list["']"""
+# Signs of a server that no model here can read: JSON-RPC written by hand, or a framework of its own.
+_UNREADABLE_SERVER = r"""(?:case|==) ?["']tools/list["']|from ["'](?:mcp-framework|@rekog/mcp-nest|xmcp)["']"""
 
 
 class Extraction(Struct, frozen=True):
@@ -61,24 +62,11 @@ def _evaluate(
 
     with _room_to_evaluate():
         explorer = Explorer(project, language, sources, versions)
-        for path in sorted(sources.naming_sdk):
-            explorer.parse(path)  # a syntax error may be what hides the server
         explorer.explore(entry)
-        declares = re.compile(language.declares).search
-        damaged = [
-            Location(path, skip_line(skip))
-            for path, skip in explorer.skipped.items()
-            if path in explorer.survey.starts or declares(sources.texts.get(path, ""))
-        ]
-        explorer.machine.budget.left = STEPS_IN_ALL
-        catalogs = Grouping(project, explorer, language.manifests).catalogs(damaged, entry)
+        explorer.machine.budget.start(STEPS_IN_ALL, at_most=STEPS_IN_ALL)
+        catalogs = Grouping(project, explorer, language.manifests).catalogs(entry)
     mattering = {entry, *(gap.file for catalog in catalogs for gap in catalog.gaps)}
-    return catalogs, [skip for skip in explorer.skipped.values() if entry is None or skip.file in mattering]
-
-
-def skip_line(skip: Skip) -> int:
-    line = re.search(r"line (\d+)", skip.reason)
-    return int(line[1]) if line else 1
+    return catalogs, [skip for skip in explorer.skipped() if entry is None or skip.file in mattering]
 
 
 @contextmanager
@@ -95,9 +83,13 @@ def _room_to_evaluate() -> Iterator[None]:
 
 
 def _without_sdk(sources: Sources, entry: str | None) -> list[Catalog]:
-    """A server that speaks JSON-RPC by hand is found, so that it is not taken for no server, but cannot be read."""
+    """A server that cannot be read is still found, so that it is not taken for no server."""
     for path, text in sources.texts.items():
-        if entry in (None, path) and "tools/list" in text and (match := re.search(_ANSWERS_LISTING, text)):
+        if (
+            entry in (None, path)
+            and ("tools/list" in text or path in sources.naming_sdk)
+            and (match := re.search(_UNREADABLE_SERVER, text))
+        ):
             place = Location(path, text.count("\n", 0, match.start()) + 1)
             return [Catalog(name=path, kind="source", tools=(), about=Entry({}, {"": place}), gaps=(place,))]
     return []

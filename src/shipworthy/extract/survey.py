@@ -29,26 +29,26 @@ class _Definition(NamedTuple):
     name: str
     is_method: bool
     path: str
+    cls: str = ""
 
 
 class Survey:
-    """Starts from `with_sdk`, a pattern for files that name an SDK, and from `anywhere`, a pattern for all files."""
-
     def __init__(
-        self, sources: Sources, parse: Callable[[str], SourceFile | None], with_sdk: str, anywhere: str = ""
+        self,
+        sources: Sources,
+        parse: Callable[[str], SourceFile | None],
+        pattern: str,
+        within: frozenset[str] | None = None,
     ) -> None:
-        self._sources, self._parse = sources, parse
-        self._with_sdk, self._anywhere = re.compile(with_sdk.encode()), [re.compile(anywhere.encode())] * bool(anywhere)
+        """Start from the matches of `pattern`, in the files `within` or in all."""
+        self._sources, self._parse, self._within = sources, parse, within
+        self._pattern = re.compile(pattern.encode())
         self._offsets: dict[str, list[int]] = {}  # where each file mentions something that matters
         self._searched: set[tuple[str, bool, str]] = set()
         self.mentions: dict[str, list[tuple[str, int]]] = {}  # a function's name -> the places that use it
-        self.starts = {path for path in sources.naming_sdk if self._with_sdk.search(sources.texts[path].encode())}
-        found: set[_Definition] = set()
-        for path, text in sources.texts.items():
-            if (path in self.starts or any(pattern.search(text.encode()) for pattern in self._anywhere)) and (
-                source := parse(path)
-            ):
-                found |= self._add(source, [])
+        paths = sources.texts if within is None else within
+        self.marked = {path for path in paths if self._pattern.search(sources.texts[path].encode())}
+        found = {each for source in map(parse, sorted(self.marked)) if source for each in self._add(source, [])}
         for _ in range(_MOST_ROUNDS):
             found = {further for definition in sorted(found) for further in self._follow(definition)}
 
@@ -67,9 +67,10 @@ class Survey:
         return position < len(offsets) and offsets[position] < node.end_byte
 
     def _marks(self, source: SourceFile) -> list[int]:
-        patterns = self._anywhere + [self._with_sdk] * (source.path in self.starts)
-        offsets = [match.end() - 2 for pattern in patterns for match in pattern.finditer(source.source)]
-        aliases = set(re.findall(rb"(?:MCP|Server) as (\w+)", source.source)) if source.path in self.starts else ()
+        if source.path in self._sources.texts and source.path not in self.marked:
+            return []
+        offsets = [match.end() - 2 for match in self._pattern.finditer(source.source)]
+        aliases = set(re.findall(rb"(?:MCP|Server) as (\w+)", source.source)) if self._within else ()
         return offsets + [offset for alias in aliases for offset in _uses(source, alias.decode(), is_method=False)]
 
     def _add(self, source: SourceFile, offsets: Iterable[int]) -> set[_Definition]:
@@ -85,7 +86,7 @@ class Survey:
         return set(filter(None, found))
 
     def _follow(self, definition: _Definition) -> Iterator[_Definition]:
-        name, is_method, _ = definition
+        name, is_method, *_ = definition
         places = self.mentions.setdefault(name, [])
         for path in self._possible_users(definition):
             if (name, is_method, path) not in self._searched and (source := self._parse(path)):
@@ -95,10 +96,10 @@ class Survey:
                 yield from self._add(source, uses)
 
     def _possible_users(self, definition: _Definition) -> Iterator[str]:
-        """A file that uses a short name also names its module or folder, unless it is in the same Go package."""
-        name, is_method, defined_in = definition
+        """A file that uses a short name also names its module, folder or class, or is in the same Go package."""
+        name, is_method, defined_in, cls = definition
         folder, file = posixpath.split(defined_in)
-        modules = list(filter(None, [posixpath.splitext(file)[0], *folder.split("/")[-2:]]))
+        modules = list(filter(None, [cls] if is_method else [posixpath.splitext(file)[0], *folder.split("/")[-2:]]))
         written = f".{name}" if is_method else name
         for path, text in self._sources.texts.items():
             if written in text and (is_method or name not in _ENTRY_POINTS or path == defined_in):
@@ -135,7 +136,8 @@ def _reached_as(source: SourceFile, ancestors: list[Node]) -> _Definition | None
             cls = name_of(source, node)
         elif node.type in _FUNCTIONS and (name := name_of(source, node)):
             if name not in ("__init__", "constructor"):
-                return _Definition(name, bool(cls) or node.type.startswith("method"), source.path)
+                is_member = node.type.startswith("method") or (node.parent and node.parent.type == "pair")
+                return _Definition(name, bool(cls or is_member), source.path, cls or "")
             break
     return _Definition(cls, False, source.path) if cls else None
 

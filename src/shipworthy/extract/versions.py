@@ -10,7 +10,7 @@ from shipworthy.core.errors import UnreadableError
 from shipworthy.core.git import checkout_root
 from shipworthy.core.project import Project
 
-Version = tuple[int, int]
+Version = tuple[int, ...]
 
 # Lock files first: they say what is installed, and the others only what may be.
 _MANIFESTS = (
@@ -72,21 +72,21 @@ class Versions:
 def _allowed(package: str, manifest: str) -> Version | None:
     if package not in manifest:
         return None
-    name, number = re.escape(package), r"(\d{1,4})(?:\.(\d{1,4}))?"
-    locked = (
-        rf'name = "{name}"\s+version = "{number}|"node_modules/{name}": \{{\s+"version": "{number}|{name} v{number}'
-    )
+    name, number = re.escape(package), r"(\d{1,4}(?:\.\d{1,4}){0,2})"
+    locked = rf'(?:name = "{name}"\s+version = "|"node_modules/{name}": \{{\s+"version": "|/{name} v){number}'
     if match := re.search(locked, manifest):
-        return int(match[1] or match[3] or match[5]), int(match[2] or match[4] or match[6] or 0)
-    requirement = rf"""(?<![\w/-]){name}(?:\[[\w, -]*\])?(?:"\s*:\s*"| = "| \()?\s*((?:[<>=~^!]*\s*\d[\w.*]*[, ]*)+)"""
-    bounds = (
-        re.findall(rf"([<>=~^!]*)\s*{number}([\w.*]*)", match[1]) if (match := re.search(requirement, manifest)) else []
-    )
-    for operator, major, minor, patch in bounds:
+        return _numbers(match[1])
+    required = re.search(rf"""(?<![\w/-]){name}(?:\[[\w, -]*\])?(?:"\s*:\s*"| = "| \()?([ ,\w.*<>=~^!]*)""", manifest)
+    for operator, written in re.findall(rf"(?:^|[ ,])([<>=~^!]*) ?{number}", required[1]) if required else ():
+        version = _numbers(written)
         if operator == "<":
-            return (int(major), int(minor) - (not patch.strip(".0"))) if int(minor or 0) else (int(major) - 1, _NEWEST)
-        if operator == "^" or (operator == "~=" and not patch):
-            return int(major), _NEWEST
-        if operator in ("", "=", "==", "<=", "~", "~="):
-            return int(major), int(minor or _NEWEST)
+            *higher, last = _numbers(re.sub(r"(\.0)+$", "", written))
+            return (*higher, last - 1, _NEWEST)
+        if operator in ("", "=", "==", "<=", "^", "~", "~="):
+            fixed = {"^": version[:1], "~": version[:2], "~=": version[:-1]}.get(operator, version)
+            return (*fixed, _NEWEST)
     return None
+
+
+def _numbers(written: str) -> Version:
+    return tuple(map(int, written.split(".")))

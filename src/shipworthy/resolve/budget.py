@@ -17,6 +17,22 @@ class Budget:
     def __init__(self) -> None:
         self.left = 0
         self.floor = 0  # above 0 while a short budget applies
+        self._granted = self._most = 0
+
+    @property
+    def spent(self) -> int:
+        return self._granted - self.left
+
+    def start(self, steps: int, *, at_most: int) -> None:
+        self.left = self.floor = self._granted = 0
+        self._most = at_most
+        self.earn(steps)
+
+    def earn(self, steps: int) -> None:
+        """More steps, for work that is getting somewhere."""
+        steps = min(steps, self._most - self._granted)
+        self._granted += steps
+        self.left += steps
 
     def spend(self, steps: int) -> None:
         self.left -= steps

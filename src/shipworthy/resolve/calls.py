@@ -102,7 +102,7 @@ def _mark_half_done(value: Value, depth: int) -> None:
 
 def _run(function: Function, call: Call) -> Value:
     machine, code = call.machine, function.code
-    machine.has_run.add(code)
+    machine.has_run |= {code, function.attributes}
     frame = Frame()
     scope = Scope(function.scope, function.scope.source, frame)
     machine.active.append(code)

@@ -152,7 +152,7 @@ def _definition(machine: Machine, code: ir.Function | ir.Class, scope: Scope) ->
     if model := machine.host.substitute(made):
         return model
     if machine.host.matters(scope.source, code.node):
-        machine.host.not_run(made)
+        machine.host.not_run([code], made.scope, made)
     return made
 
 

@@ -48,7 +48,7 @@ class Host(Protocol):
     def unknown_call(self, callee: Unknown, call: Call) -> Value:
         """The result of a call that cannot be followed, or None."""
 
-    def not_run(self, what: Function | Class | tuple[list[ir.Code], Scope]) -> None:
+    def not_run(self, parts: list[ir.Code], scope: Scope, value: Function | Class | None = None) -> None:
         """Hears of code that matters and has not run: a function or class just defined, or a branch not taken."""
 
 
@@ -60,7 +60,7 @@ class Machine:
         self.budget = Budget()
         self.spend = self.budget.spend
         self.active: list[ir.Function] = []  # the call stack
-        self.has_run: set[ir.Code] = set()  # statements, and functions that were called
+        self.has_run: set[ir.Code | Record] = set()  # statements; the code and the attributes of functions called
         self.calls_made: set[Node] = set()
         self.instances: dict[Class, Record] = {}  # the latest of each class or its subclasses
         self._externals: dict[str, Value] = {}
@@ -81,7 +81,7 @@ class Machine:
     def pass_over(self, statements: list[ir.Code], scope: Scope) -> None:
         """Note code that a known condition or an exit keeps from running."""
         if any(self.host.matters(scope.source, statement.node) for statement in statements):
-            self.host.not_run((statements, scope))
+            self.host.not_run(statements, scope)
 
     def call(self, callee: Value, call: Call) -> Value:
         return calls.call_value(callee, call)

@@ -10,6 +10,7 @@ from shipworthy.resolve.containers import for_each_option, item_at, length_of, s
 from shipworthy.resolve.operators import key_of
 from shipworthy.resolve.values import (
     ABSENT,
+    HOLE,
     SETTING,
     UNKNOWN,
     Builtin,
@@ -154,13 +155,13 @@ def assign_member(machine: Machine, owner: Value, key: Value, value: Value) -> N
         set_key(machine, owner.attributes, key, value)
     elif isinstance(owner, Items):
         _assign_item(machine, owner, key, value)
+    elif isinstance(owner, Native):
+        owner.assign(machine, key if is_known_text(key) else HOLE, value)
     elif is_known_text(key):
         if isinstance(owner, Class):
             machine.branches.write(classes.body_of(machine, owner), key, value)
         elif isinstance(owner, Module) and owner.scope:
             machine.branches.write(owner.scope, key, value)
-        elif isinstance(owner, Native):
-            owner.assign(machine, key, value)
 
 
 def _assign_item(machine: Machine, target: Items, key: Value, value: Value) -> None:

@@ -161,6 +161,10 @@ class Inference:
             schema.open |= any(
                 value and key not in (*_NUMERIC_OPTIONS, "default", "enum", "description") for key, _, value in options
             )
+        elif text and "enum=" in text:  # mcp-go's addition to a plain description
+            parts = [part.strip() for part in text.split(",")]
+            schema.fields["Enum"] = Items(_typed(schema, part[5:]) for part in parts if part.startswith("enum="))
+            text = ",".join(part for part in parts if not part.startswith("enum="))
         text = tags.get("jsonschema_description") or text
         schema.fields["Description"] = Text.at(text, origin) if text else ABSENT
 

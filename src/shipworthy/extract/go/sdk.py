@@ -7,16 +7,19 @@ from shipworthy.extract.go import mcp_go
 from shipworthy.extract.go.schemas import SCHEMA, Inference, as_json
 from shipworthy.extract.models import SdkModels, servers_among
 from shipworthy.extract.server import Registration, Server, about, pick
+from shipworthy.resolve import ir
 from shipworthy.resolve.containers import items_of, pair, record_of
 from shipworthy.resolve.go.dialect import GO
 from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.values import (
     ABSENT,
+    MOST_OPTIONS,
     UNKNOWN,
     Applied,
     Builtin,
     Call,
     Class,
+    External,
     Function,
     Items,
     Native,
@@ -51,15 +54,31 @@ def _definition(machine: Machine, tool: Value, *, is_official: bool) -> Record:
     hints = fields.get("Annotations")
     if any(isinstance(option, Record) for option in options_of(hints)):
         hints = pick(machine, hints, _HINTS)
+        for hint in ("readOnlyHint", "idempotentHint") if is_official else ():
+            hints.fields.setdefault(hint, False)  # not pointers, so always written
         hints.fields |= {"title": ABSENT} if hints.get("title") == "" else {}
     definition.fields["annotations"] = hints if not is_nothing(hints) else ABSENT if is_official else Record()
     return definition
+
+
+def _typed_handler(machine: Machine, handler: Function) -> Function:
+    """A generic wrapper's own types are type parameters: the real ones are those of the handler that it wraps."""
+    for _ in range(MOST_OPTIONS):
+        parameters = handler.code.parameters()
+        written = parameters[-1].annotation if parameters else None
+        is_parameter = isinstance(written, ir.Name) and isinstance(machine.evaluate(written, handler.scope), External)
+        wrapped = [each for each in handler.scope.fields.values() if isinstance(each, Function) and each is not handler]
+        if not is_parameter or len(wrapped) != 1:
+            break
+        handler = wrapped[0]
+    return handler
 
 
 def _handler_types(machine: Machine, handler: Value) -> tuple[Value, Value]:
     """`In` and `Out` of `func(ctx, request, In) (result, Out, error)`."""
     if not isinstance(handler, Function):
         return UNKNOWN, UNKNOWN
+    handler = _typed_handler(machine, handler)
     parameters, returns = handler.code.parameters(), handler.code.returns()
     written = parameters[-1].annotation if parameters else None
     results = machine.evaluate(returns, handler.scope).items if returns else []
@@ -78,7 +97,8 @@ class GoServer(Server):
             for key, go_type in zip(("inputSchema", "outputSchema"), _handler_types(machine, handler), strict=True):
                 if infers and definition.get(key) is ABSENT:
                     definition.fields[key] = _inferred(machine, go_type, is_input=key == "inputSchema")
-            self.register(machine, Registration(definition, definition.origin or call.origin, handler))
+            real_handler = _typed_handler(machine, handler) if isinstance(handler, Function) else handler
+            self.register(machine, Registration(definition, definition.origin or call.origin, real_handler))
 
         self.register_all(call, Items([call.arg(0)]), add)
 
@@ -125,7 +145,7 @@ class Models(SdkModels):
     @cached_property
     def _mcp_go(self) -> dict[str, Native]:
         def uses_tag_options(call: Call) -> bool:
-            return (self.versions.of("mark3labs/mcp-go", call.origin.source.path) or (1, 0)) < (0, 46)
+            return (self.versions.of("mcp-go", call.origin.source.path) or (1, 0)) < (0, 46)
 
         return mcp_go.builders(uses_tag_options) | {
             "NewMCPServer": Builtin(partial(self._server, is_official=False)),

@@ -8,6 +8,7 @@ from shipworthy.extract.javascript.zod import Zod, ZodModule, is_zod
 from shipworthy.extract.javascript.zod_schemas import DRAFT_7, DRAFT_2020, Target, json_schema
 from shipworthy.extract.models import SdkModels
 from shipworthy.extract.server import Registration, Server, about, pick
+from shipworthy.extract.versions import Version
 from shipworthy.resolve.containers import record_of
 from shipworthy.resolve.javascript.dialect import JAVASCRIPT
 from shipworthy.resolve.machine import Machine
@@ -130,7 +131,9 @@ class TypeScriptServer(Server):
         definition = pick(machine, tool, _PLAIN_KEYS)
         for key, published in (("parameters", "inputSchema"), ("outputSchema", "outputSchema")):
             if not is_nothing(schema := record_of(machine, tool).get(key)):
-                definition.fields[published] = self.models.standard_schema(call.with_args(schema))
+                definition.fields[published] = self.models.standard_schema(
+                    call.with_args(schema), is_strict=key == "parameters"
+                )
         empty = Record({"type": "object", "properties": Record(), "additionalProperties": False})
         definition.fields.setdefault("inputSchema", empty)
         is_guarded = not is_nothing(record_of(machine, tool).fields.get("canAccess"))
@@ -158,6 +161,8 @@ def _method_of(request: Value) -> Value:
 class Models(SdkModels):
     dialect = JAVASCRIPT
     server_methods = frozenset({"registerTool", "tool", "addTool", "addTools", "setRequestHandler"})
+    sure_methods = frozenset({"registerTool", "setRequestHandler"})
+    _bundles_fastmcp = False
 
     def external(self, path: str) -> Value:
         name = path.rpartition(".")[2]
@@ -189,6 +194,7 @@ class Models(SdkModels):
             name = bundles.zod_function(value)
             return name and self._zod(4).member(self.machine, name)
         name = bundles.library_class(value)
+        self._bundles_fastmcp |= name == "FastMCP"
         major = 2 if name and b"fromJsonSchema" in value.scope.source.source else 1
         return name and (Native() if name == "inert" else self._constructor(name, major))
 
@@ -199,12 +205,16 @@ class Models(SdkModels):
     def target(self, call: Call, draft: str, *, describes_input: bool, shares: bool = True) -> Target:
         return Target(draft, describes_input, shares, type_lists=self._zod_version(call) >= (4, 5))
 
-    def standard_schema(self, call: Call) -> Value:
-        """As fastmcp converts one, through xsschema."""
-        is_zod_3 = getattr(call.arg(0), "major", 4) == 3
-        return json_schema(
-            call.machine, call.arg(0), self.target(call, DRAFT_7 if is_zod_3 else DRAFT_2020, describes_input=is_zod_3)
+    def standard_schema(self, call: Call, *, is_strict: bool = False) -> Value:
+        """As xsschema converts one for fastmcp. Older releases described what zod 4 gives, not what it takes."""
+        is_current = not self._bundles_fastmcp and (self.versions.of("fastmcp", call.origin.source.path) or (4,)) >= (
+            4,
         )
+        takes = is_current or getattr(call.arg(0), "major", 4) == 3
+        written = json_schema(
+            call.machine, call.arg(0), self.target(call, DRAFT_7 if takes else DRAFT_2020, describes_input=takes)
+        )
+        return _closed(written) if is_strict and is_current else written
 
     @cached_property
     def _likely_major(self) -> int:
@@ -225,7 +235,7 @@ class Models(SdkModels):
         server.sdk = "fastmcp (npm)" if name == "FastMCP" else f"TypeScript SDK {major}"
         return server
 
-    def _zod_version(self, call: Call) -> tuple[int, int]:
+    def _zod_version(self, call: Call) -> Version:
         return self.versions.of("zod", call.origin.source.path) or _NEWEST_ZOD
 
     def _zod(self, major: int | None) -> ZodModule:
@@ -253,6 +263,16 @@ class Models(SdkModels):
             return UNKNOWN
         written = json_schema(call.machine, schema, Target(DRAFT_7, shares=settings.get("$refStrategy") != "none"))
         return written if settings.get("target") in (ABSENT, "jsonSchema7") else _with_unknown_dialect(written)
+
+
+def _closed(schema: Value) -> Value:
+    """fastmcp forbids further members in the root and in every object among its properties."""
+    if isinstance(schema, Record):
+        schema.fields["additionalProperties"] = False
+        for _, member in getattr(schema.get("properties"), "entries", list)():
+            if isinstance(member, Record) and member.get("type") == "object":
+                _closed(member)
+    return schema
 
 
 def _with_unknown_dialect(schema: Value) -> Value:

@@ -70,7 +70,7 @@ class _Writer:
             schema.major == 3 and self._target.shares and self._written_at.setdefault(schema, pointer) != pointer
         )
         if is_shared:
-            return update(self._machine, _obj(**{"$ref": self._written_at[schema]}), schema.meta)
+            return _obj(**{"$ref": self._written_at[schema]})
         if schema in self._open:
             return Record()
         self._open.add(schema)
@@ -165,6 +165,8 @@ class _Writer:
 
     def _nullable(self, schema: Zod, pointer: str) -> Record:
         inner = schema.facts["inner"]
+        if schema.major == 4 and inner.kind == "optional" and not inner.meta.fields:
+            inner = inner.facts["inner"]
         if _is_bare(inner) and (schema.major == 3 or (self._target.type_lists and not inner.meta.fields)):
             return _obj(type=Items([inner.kind, "null"]))
         wrapped = inner.facts["inner"] if inner.kind == "optional" and schema.major == 3 else None
@@ -218,7 +220,11 @@ class _Writer:
         return False if extra == "strict" else self.write(extra, f"{pointer}/additionalProperties")
 
     def _is_optional(self, schema: Value) -> bool | None:
-        if not isinstance(schema, Zod) or schema.kind in ("opaque", "catch"):
+        if (
+            not isinstance(schema, Zod)
+            or schema.kind in ("opaque", "catch")
+            or (schema.kind, schema.major) == ("preprocess", 3)
+        ):
             return None
         if schema.kind in ("default", "prefault"):
             return schema.major == 3 or self._target.describes_input

@@ -109,4 +109,4 @@ def _sphinx(lines: list[str]) -> _Parsed:
     text, *fields = re.split(r"(?m)^(?=:\w)", "\n".join(lines))
     found = filter(None, map(_SPHINX_FIELD.fullmatch, fields))
     sections = [_Section("", text.split("\n")), *(_Section(re.split(r"\W", field)[1], []) for field in fields)]
-    return sections, {field[1]: " ".join(field[2].split()) for field in found}
+    return sections, {field[1]: "\n".join(map(str.strip, field[2].strip().split("\n"))) for field in found}

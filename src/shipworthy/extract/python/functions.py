@@ -44,12 +44,18 @@ class Flavour(NamedTuple):
     fastmcp: Version | None = None
     official: int = 0  # its major version
 
-    def since(self, major: int, minor: int = 0) -> bool:
-        return self.fastmcp is not None and self.fastmcp >= (major, minor)
+    def since(self, *release: int) -> bool:
+        return self.fastmcp is not None and self.fastmcp >= release
 
     @property
     def style(self) -> Style:
-        return Style(self.official != 2 and not self.since(2, 12), not self.since(2, 12), self.since(2, 11))
+        has_titles = not self.since(2, 11)
+        return Style(
+            has_titles and self.official != 2,
+            has_titles,
+            self.since(2, 10),
+            keeps_closed=not self.since(2) or self.since(3),
+        )
 
 
 def hints_of(machine: Machine, annotations: Value) -> Value:
@@ -75,7 +81,7 @@ def definition_of(machine: Machine, function: Value, options: Record, flavour: F
         "outputSchema": _output_schema(machine, function, options, flavour) if is_function else UNKNOWN,
         **definition.fields,
     }
-    if flavour.since(2, 11) and "title" not in definition.fields:
+    if flavour.since(2, 10) and "title" not in definition.fields:
         hinted = record_of(machine, definition.get("annotations")).get("title")
         made_up = plain(name).replace("_", " ").replace("-", " ").title() if is_known_text(plain(name)) else UNKNOWN
         definition.fields["title"] = made_up if hinted is ABSENT and flavour.since(4) else hinted
@@ -99,7 +105,7 @@ def _docstring(doc: Value, flavour: Flavour) -> Docstring:
         return Docstring(doc, {})
     cleaned = inspect.cleandoc(doc)
     parsed = (
-        parse_docstring(cleaned, any_section=flavour.since(4, 1)) if flavour.since(3, 2) else Docstring(cleaned, {})
+        parse_docstring(cleaned, any_section=flavour.since(4, 1)) if flavour.since(3, 2, 4) else Docstring(cleaned, {})
     )
     origin = getattr(doc, "origin", None)
     return Docstring(
@@ -160,7 +166,7 @@ def _input_schema(
 
 
 def _finished(machine: Machine, writer: SchemaWriter, schema: Record, flavour: Flavour) -> Value:
-    if flavour.since(2, 14) and not writer.is_recursive:
+    if flavour.since(2, 14, 5) and not writer.is_recursive:
         return inline_definitions(machine, schema, writer.definitions)
     return writer.document(schema)
 
@@ -177,7 +183,7 @@ def _output_schema(machine: Machine, function: Function, options: Record, flavou
     is_skipped = annotation is None if flavour.fastmcp else is_bare and kind in ("dict", "list", "tuple", "set")
     if kind in _UNSTRUCTURED or is_skipped:
         return ABSENT
-    writer = SchemaWriter(machine, flavour.style)
+    writer = SchemaWriter(machine, flavour.style._replace(by_alias=not flavour.since(4)))
     if isinstance(annotation, Class) and not classes.is_enum(machine, annotation):
         root = writer.model_document(annotation)
         root.fields.pop("$defs", None)
@@ -190,6 +196,7 @@ def _output_schema(machine: Machine, function: Function, options: Record, flavou
         )
         root.fields["title"] = f"{name}Output" if flavour.official == 1 else ABSENT
         root.fields["x-fastmcp-wrap-result"] = True if flavour.fastmcp else ABSENT
+        root.fields["description"] = UNKNOWN if flavour.since(2) and not flavour.since(3) else ABSENT  # fastmcp's own
     # The SDKs give no schema for a type that holds content blocks, or one that pydantic cannot describe.
     schema = _finished(machine, writer, root, flavour)
     return schema if _is_closed(machine, schema) and options.get("structured_output") is not UNKNOWN else UNKNOWN

@@ -50,6 +50,8 @@ class Style(NamedTuple):
     field_titles: bool = True
     model_titles: bool = True
     text_annotations: bool = False  # `Annotated[int, "text"]` is a description
+    keeps_closed: bool = True  # `additionalProperties: false` is not pruned
+    by_alias: bool = True
 
 
 def obj(**fields: Value) -> Record:
@@ -199,6 +201,8 @@ class SchemaWriter:
         return options
 
     def _key(self, member: Declared, options: Record, rename: Value) -> Value:
+        if not self._style.by_alias:
+            return member.name
         for alias in (options.fields.get("validation_alias"), options.fields.get("alias")):
             if not is_nothing(alias):
                 return plain(alias.call.arg(0) if isinstance(alias, Applied) else alias)
@@ -277,7 +281,8 @@ class SchemaWriter:
         )
         if is_custom or not is_plain:
             return unknown_schema()
-        schema.fields["additionalProperties"] = {"forbid": False, "allow": True}.get(str(config.get("extra")), ABSENT)
+        extras = {"allow": True, "forbid": False if self._style.keeps_closed else ABSENT}
+        schema.fields["additionalProperties"] = extras.get(str(config.get("extra")), ABSENT)
         options = {key: config.fields.get(key) for key in ("title", "json_schema_extra")}
         return self._apply(schema, Record(options))
 

@@ -115,9 +115,6 @@ class LowLevelServer(Server):
         if call.arg(0) == "tools/list":
             self.list_with(call, call.args[-1], partial(_listed_tool, call.machine))
 
-    def member(self, machine: Machine, name: str) -> Value:
-        return self if name == "request_handlers" else super().member(machine, name)
-
 
 class FunctionServer(Server):
     """`FastMCP` or `MCPServer`."""
