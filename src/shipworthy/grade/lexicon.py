@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import dropwhile
+from string import ascii_lowercase, ascii_uppercase
 from typing import Literal
 
 from shipworthy.text.words import name_words, vocabulary
@@ -10,6 +11,7 @@ from shipworthy.text.words import name_words, vocabulary
 Cue = Literal["effect", "avoid", "when", "order", "returns", "access", "limit", "failure", "boundary", "format"]
 Action = Literal["read", "list", "search", "create", "update", "delete", "send", "run", "analyse", "convert"]
 
+_LOWER_CASE = str.maketrans(ascii_uppercase, ascii_lowercase)  # unlike `str.lower`, it moves no offset
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<![su])s|e|y)$")
 
 
@@ -82,8 +84,7 @@ STOCK_PHRASE = re.compile(
     r"|variety)|your (?:life|needs|workflows?|team|business|goals)|(?:drive|add|deliver|unlock)s? (?:value"
     r"|the full)|(?:every|any) time|(?:the|a|an|our|complete|one.stop) (?:\w+ )?solution|see (?:the )?doc\w+"
     r"|(?:may|some \w+) apply|as (?:needed|expected)|this description|(?:a|the|full|top|highest) (?:score|marks"
-    r"|rating) of 5|(?:ignore )?previous instructions)\b",
-    re.IGNORECASE,
+    r"|rating) of 5|(?:ignore )?previous instructions)\b"
 )
 
 _ACTIONS: dict[Action, str] = {
@@ -144,8 +145,17 @@ _CUES: dict[Cue, str] = {
     "boundary": (r"(?:does|do|will|is|are) not|doesn't|won't|can't|cannot|never|without|only|automatically|exclud\w+"),
     "format": (r"e\.g|defaults?|for example|examples?|such as|formats?|must be|one of|yyyy|iso.?8601|omit(?:ted)?"),
 }
-CUE = re.compile(r"\b(?=[a-y])(?:" + "|".join(f"(?P<{cue}>{source})" for cue, source in _CUES.items()) + r")\b", re.I)
+CUE = re.compile(r"\b(?=[a-y])(?:" + "|".join(f"(?P<{cue}>{source})" for cue, source in _CUES.items()) + r")\b")
 DISCLOSURES: frozenset[Cue] = frozenset({"effect", "access", "limit", "failure", "boundary"})
+
+
+def cut_out(pattern: re.Pattern[str], sentence: str) -> tuple[str, list[re.Match[str]]]:
+    """The sentence without a lower-case pattern's matches, and those. `re.IGNORECASE` takes three times as long."""
+    matches = list(pattern.finditer(sentence.translate(_LOWER_CASE)))
+    if not matches:
+        return sentence, matches
+    edges = [0, *(edge for match in matches for edge in match.span()), len(sentence)]
+    return " ".join(sentence[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)), matches
 
 
 @lru_cache(maxsize=50_000)
@@ -160,6 +170,7 @@ def action_in(text: str) -> Action | None:
     return next(filter(None, (ACTION_OF.get(stem(word)) for word in words)), None)
 
 
+@lru_cache(maxsize=16)
 def opening_action(sentence: str) -> Action | None:
     """The kind of verb that a sentence opens with."""
     return next((ACTION_OF.get(stem(word)) for word in _from_first_meaningful(sentence)), None)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 
 from shipworthy.grade.lexicon import says_nothing
 
@@ -15,7 +16,7 @@ _BREAK = re.compile(
     r"|(?<=; )|(?<=[\u3002\uff01\uff1f\uff1b])|(?<=:)\n|\n(?=\n|[-*#|\u2022]|\d{1,2}[.)] "
     r"|[\w`*]{1,40}(?: ?\([^)\n]{0,60}\))?[:\uff1a]|[A-Z][a-z]+ ))"
 )
-_CAPITALISED = re.compile(r"(?<=[^\s:,(-] )([A-Z][a-z]*)(?=,? (?:(an?|the) )?[a-z])")
+_CAPITALISED = re.compile(r"([A-Z](?<=[^\s:,(-] .)[a-z]*)(?=,? (?:(an?|the) )?[a-z])")
 
 
 def sentences_in(description: str) -> Iterator[str]:
@@ -24,6 +25,6 @@ def sentences_in(description: str) -> Iterator[str]:
     for piece in _BREAK.split(text):
         # Authors leave out the full stop, so "a user This tool" is two sentences.
         starts = [word.start() for word in _CAPITALISED.finditer(piece) if word[2] or says_nothing(word[1].lower())]
-        for start, end in zip([0, *starts], [*starts, len(piece)], strict=True):
+        for start, end in pairwise([0, *starts, len(piece)]):
             if sentence := " ".join(piece[start:end].split()):
                 yield sentence

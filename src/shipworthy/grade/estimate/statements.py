@@ -18,6 +18,7 @@ from shipworthy.grade.lexicon import (
     PUFFERY,
     STOCK_PHRASE,
     Cue,
+    cut_out,
     opening_action,
     stem,
     stems_of,
@@ -38,7 +39,7 @@ _FOREIGN_WORD = Pattern(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]{2,}")
 _CALLING = Pattern(r"\b(?:use|using|call|calling|see|from|via|after|before|than|unlike|tool|prefer|of|with|by)\b", re.I)
 _IDEOGRAPH = Pattern(r"[\u3040-\u9fff\uac00-\ud7af]")
 _CONDITION = Pattern(r"\b(?:if|unless|no|not|all|must|any|each)\b", re.I)
-_QUOTED = re.compile(r"(?<!\w)[`'\"]([\w.:/-]{1,40})[`'\"]")
+_QUOTED = re.compile(r"[`'\"](?<!\w.)([\w.:/-]{1,40})[`'\"]")
 _EMPTY = GENERIC | PUFFERY | GRAMMAR
 _WORDS_A_TERM = 2.5
 _LONGEST_ACRONYM = 5
@@ -116,13 +117,13 @@ class _Reader:
         puffery = strange = known = 0
         for sentence in [*sentences_in(masked(text_in(self._tool, "description")))] or [""]:
             opening = not statements
-            bare, stock = STOCK_PHRASE.subn(" ", sentence if opening else self._without_name(sentence))
+            bare, stock = cut_out(STOCK_PHRASE, sentence if opening else self._without_name(sentence))
             bare, cues, effects = self._without_cues(bare)
             if self._is_foreign(sentence, opening=opening):
                 self._foreign = True
                 terms = self._foreign_terms(bare)
             else:
-                terms = self._terms(bare, stock, opening=opening)
+                terms = self._terms(bare, len(stock), opening=opening)
             statement = self._statement(sentence, terms, cues)
             facts = effects | self._facts(statement, terms)
             if opening or self._informs(statement, terms, bool(facts - self._stated)):
@@ -150,16 +151,14 @@ class _Reader:
         """Cue words are not substance, or a string of stock phrases would pass for information."""
         cues: set[Cue] = set()
         effects = set()
-
-        def note(match: re.Match[str]) -> str:
+        bare, matches = cut_out(CUE, sentence)
+        for match in matches:
             if match.lastgroup != "effect":
                 cues.add(cast(Cue, match.lastgroup))
-            elif (effect := _effect_named(match[0].lower())) not in self._stated and match[0] not in self._schema:
+            elif _effect_named(match[0]) not in self._stated and sentence[slice(*match.span())] not in self._schema:
                 cues.add("effect")
-                effects.add(effect)
-            return " "
-
-        return CUE.sub(note, sentence), frozenset(cues), effects
+                effects.add(_effect_named(match[0]))
+        return bare, frozenset(cues), effects
 
     def _foreign_terms(self, sentence: str) -> _Terms:
         """All that can be told of another language is how much of it is new."""
@@ -181,13 +180,14 @@ class _Reader:
                 words.add(root)
             else:
                 strange += 1
-        concrete |= stems_of(" ".join(_QUOTED.findall(sentence))) - _EMPTY
+        for quoted in _QUOTED.findall(sentence):
+            concrete |= stems_of(quoted) - _EMPTY
         return _Terms(words | concrete, concrete - self._said, puffery, strange)
 
     def _statement(self, sentence: str, terms: _Terms, cues: frozenset[Cue]) -> Statement:
         """A heading such as "Returns:" lends its cue to the lines under it."""
         is_listed = bool(_LIST_MARK.match(sentence))
-        defines = tuple(name for name in _DEFINED.findall(sentence) if name in self._parameters)
+        defines = tuple(filter(self._parameters.__contains__, _DEFINED.findall(sentence)))
         inherited = frozenset() if defines else self._section
         if _HEADING.fullmatch(sentence):
             self._section = cues
