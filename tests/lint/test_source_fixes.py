@@ -125,6 +125,8 @@ def test_a_literal_is_edited_in_place(fixed, file, template, old, new, rule):
             "@mcp.tool(annotations=HINTS)\ndef delete_a(): pass\n",
             "tools_annotations_destructive_declared",
         ),
+        # An import would come too late.
+        ("s.py", f'def a(b: str):\n    """A.\n\n    :param b: B."""\n{PYTHON}mcp.add_tool(a)\n', "MP002"),
         # `Field` already means something else.
         (
             "s.py",

@@ -24,6 +24,8 @@ class PythonFile:
     def describe_parameter(self, start: int, name: str, description: str) -> list[Edit]:
         """Wrap the annotation of the parameter that is written at `start`."""
         _, left, right = self._annotation(start, name)
+        if self._source.lines.position(start)[0] <= self._first_imports[-1].lineno:
+            raise NotLiteralError
         field = f", Field(description={spell(description, 'python')})]"
         return [*self._imports, self._source.edit(left, left, "Annotated["), self._source.edit(right, right, field)]
 
@@ -61,16 +63,24 @@ class PythonFile:
         return {self._offset(node.lineno, node.col_offset): node for node in self._nodes if isinstance(node, ast.arg)}
 
     @cached_property
-    def _imports(self) -> list[Edit]:
-        """One edit that imports whichever of the two names is missing, after the module's first run of imports."""
+    def _first_imports(self) -> list[ast.stmt]:
+        """The module's first run of imports."""
         imports: list[ast.stmt] = []
         for statement in self._module.body if self._module else ():
             if isinstance(statement, ast.Import | ast.ImportFrom):
                 imports.append(statement)
             elif imports:
                 break
+        if not imports:
+            raise NotLiteralError
+        return imports
+
+    @cached_property
+    def _imports(self) -> list[Edit]:
+        """One edit that imports whichever of the two names is missing."""
+        imports = self._first_imports
         missing = [name for name in _IMPORTS if not any(_brings(statement, name) for statement in imports)]
-        if not imports or not self._bound.isdisjoint(missing):
+        if not self._bound.isdisjoint(missing):
             raise NotLiteralError
         last = imports[-1].end_lineno or imports[-1].lineno
         lines = "".join(f"from {_IMPORTS[name][0]} import {name}\n" for name in missing)
