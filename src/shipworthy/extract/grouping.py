@@ -13,7 +13,7 @@ from shipworthy.extract.publishing import Publisher
 from shipworthy.extract.server import Mount, Registration, Server
 from shipworthy.resolve.members import lookup
 from shipworthy.resolve.operators import concatenate
-from shipworthy.resolve.values import ABSENT, Origin, Record, Text, is_known_text, plain
+from shipworthy.resolve.values import ABSENT, UNKNOWN, Origin, Record, Text, is_known_text, plain
 
 
 @dataclass(eq=False)
@@ -57,8 +57,10 @@ class Grouping:
         is_shared = not server.stray and self._package_of(server.root) != self._package_of(created_in)
         group = _Group(server, {}, [], {server.root}, server.root if is_shared else created_in)
         for tool in self._tools_of(server, group, ()):
-            if server.edits_listing and isinstance(schema := tool.definition.get("inputSchema"), Record):
-                schema.open = True
+            for schema in map(tool.definition.get, ("inputSchema", "outputSchema")) if server.edits_listing else ():
+                if isinstance(schema, Record):
+                    schema.open = True
+                    schema.fields |= {"$schema": UNKNOWN} if "$schema" in schema.fields else {}
             known = group.tools.setdefault(_identity(tool), tool)
             known.conditional &= tool.conditional
         return group

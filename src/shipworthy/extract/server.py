@@ -29,7 +29,7 @@ from shipworthy.resolve.values import (
     tick,
 )
 
-_STEPS_A_TOOL = 15_000
+STEPS_A_TOOL = 15_000
 _PRIVATE_TABLES = ("_tools", "_registeredTools", "_components", "request_handlers", "_requestHandlers")
 
 
@@ -113,7 +113,7 @@ class Server(Native):
             tool.conditional |= machine.branches.uncertain_for(self) and not self.stray
             self.tools.append(tool)
             self.found.registrations += 1
-            machine.budget.earn(_STEPS_A_TOOL)
+            machine.budget.earn(STEPS_A_TOOL)
         return tool
 
     def register_all(self, call: Call, tools: Value, register_one: Callable[[Value], object]) -> None:

@@ -26,10 +26,12 @@ from shipworthy.resolve.values import (
     Unknown,
     Value,
     is_known_text,
+    is_setting,
     join,
     may_be_absent,
     options_of,
     present,
+    when_unset,
 )
 
 _KEY = re.compile(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z]\w*(\.\w+)+")
@@ -40,7 +42,7 @@ def call_value(callee: Value, call: Call) -> Value:
     if isinstance(callee, Native):
         return callee.invoke(call)
     if isinstance(callee, Function):
-        return _or_default_text(call, _call_function(callee, call))
+        return _or_default_text(call, _by_default(callee, call, _call_function(callee, call)))
     if isinstance(callee, Class):
         return classes.construct(callee, call)
     if isinstance(callee, Either):
@@ -55,6 +57,16 @@ def call_value(callee: Value, call: Call) -> Value:
     if isinstance(callee, Record) and isinstance(method := call.machine.member(callee, "__call__"), Function):
         return call_value(method, call)
     return ABSENT if callee is ABSENT else UNKNOWN  # as in `a?.b()`
+
+
+def _by_default(function: Function, call: Call, result: Value) -> Value:
+    """Where a setting picks one of several texts, the text that it picks by default."""
+    is_text = isinstance(result, Either) and all(isinstance(option, str) for option in result.options)
+    if not is_text or not any(map(is_setting, call.args)):
+        return result
+    unset = call.with_args(*(when_unset(each, call.machine.dialect.nothing) for each in call.args), **call.kwargs)
+    text = _call_function(function, unset)
+    return join((SETTING, text)) if isinstance(text, str) else result
 
 
 def _or_default_text(call: Call, result: Value) -> Value:

@@ -10,6 +10,7 @@ from shipworthy.resolve.containers import add_to_set, extend, for_each_option, r
 from shipworthy.resolve.members import call_method, index_of
 from shipworthy.resolve.operators import concatenate, key_of, operate, truth
 from shipworthy.resolve.values import (
+    SETTING,
     UNKNOWN,
     Call,
     Class,
@@ -28,6 +29,7 @@ from shipworthy.resolve.values import (
     join,
     may_be_absent,
     options_of,
+    when_unset,
 )
 
 if TYPE_CHECKING:
@@ -140,9 +142,16 @@ def _logical(machine: Machine, code: ir.Logical, scope: Scope) -> Value:
 
 
 def _choice(machine: Machine, code: ir.Choice, scope: Scope) -> Value:
-    holds = truth(machine, machine.evaluate(code.condition, scope))
+    condition = machine.evaluate(code.condition, scope)
+    holds = truth(machine, condition)
     if holds is None:
-        return for_each_option(machine, Either((code.then, code.otherwise)), lambda arm: machine.evaluate(arm, scope))
+        results: dict[ir.Code, Value] = {}
+        arms = Either((code.then, code.otherwise))
+        either = for_each_option(machine, arms, lambda arm: results.setdefault(arm, machine.evaluate(arm, scope)))
+        by_default = truth(machine, when_unset(condition, None))
+        if by_default is None or not all(isinstance(result, str) for result in results.values()):
+            return either
+        return join((SETTING, results[code.then if by_default else code.otherwise]))
     machine.pass_over([code.otherwise if holds else code.then], scope)
     return machine.evaluate(code.then if holds else code.otherwise, scope)
 

@@ -11,6 +11,7 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar
 
 from shipworthy.resolve import ir
+from shipworthy.resolve.budget import OutOfStepsError
 from shipworthy.resolve.values import Module
 
 if TYPE_CHECKING:
@@ -62,10 +63,16 @@ class FileLoader(ABC):
             return
         module = self._modules[path] = Module(path)
         if source := self._machine.host.parse(path):
-            code = self._start(source, module, as_main=as_main)
-            # A module that seems sure to raise part-way was more likely misjudged, so the rest still runs.
-            for statement in code.statements if isinstance(code, ir.Block) and module.scope else ():
-                assert module.scope
+            try:
+                self._run(self._start(source, module, as_main=as_main), module)
+            except OutOfStepsError:
+                del self._modules[path]  # a module that was only half run would mislead whoever imports it next
+                raise
+
+    def _run(self, code: ir.Code, module: Module) -> None:
+        # A module that seems sure to raise part-way was more likely misjudged, so the rest still runs.
+        if isinstance(code, ir.Block) and module.scope:
+            for statement in code.statements:
                 self._machine.execute(statement, module.scope)
 
 

@@ -12,6 +12,7 @@ from shipworthy.resolve.branches import MOST_ITEMS
 from shipworthy.resolve.values import (
     ABSENT,
     HOLE,
+    SETTING,
     UNKNOWN,
     Call,
     Either,
@@ -24,17 +25,20 @@ from shipworthy.resolve.values import (
     Value,
     is_known_text,
     is_nothing,
+    is_setting,
     join,
     may_be_absent,
     options_of,
     plain,
     present,
+    when_unset,
 )
 
 if TYPE_CHECKING:
     from shipworthy.resolve.machine import Machine
 
 _LARGEST_NUMBER = 2**128
+_TESTS = frozenset({"==", "===", "is", "in", "not"})
 _ARITHMETIC: dict[str, Callable[[Value, Value], Value]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -172,6 +176,10 @@ def concatenate(machine: Machine, parts: Iterable[Value], origin: Origin | None,
 
 def operate(symbol: str, call: Call) -> Value:
     machine = call.machine
+    if symbol in _TESTS and any(map(is_setting, call.args)):
+        # Still unknown, but with the answer that holds by default.
+        unset = call.with_args(*(when_unset(operand, machine.dialect.nothing) for operand in call.args))
+        return join((SETTING, operate(symbol, unset)))
     if special := machine.dialect.operators.get(symbol):
         return special(call)
     if symbol == "not":

@@ -360,12 +360,24 @@ def is_known_text(value: Value) -> bool:
     return isinstance(value, str) and HOLE not in value
 
 
+def is_setting(value: Value) -> bool:
+    """Whether it is read from the environment, perhaps with a default."""
+    return value is SETTING or (isinstance(value, Either) and len(value.options) == 2 and SETTING in value.options)
+
+
+def when_unset(value: Value, unset: Value) -> Value:
+    """What a value is if no setting is made."""
+    if not is_setting(value):
+        return value
+    return unset if value is SETTING else value.options[value.options[0] is SETTING]
+
+
 def plain(value: Value) -> Value:
     """An enum member that is also a string or number, as that; a setting's default, as the value."""
     if isinstance(value, Record) and isinstance(value.native, str | int | float):
         return value.native
-    if isinstance(value, Either) and len(value.options) == 2 and SETTING in value.options:
-        default = value.options[value.options[0] is SETTING]
+    if isinstance(value, Either):
+        default = when_unset(value, UNKNOWN)
         if isinstance(default, str):
             return Text.at(default, getattr(default, "origin", None), assumed=True)
         if isinstance(default, int | float):

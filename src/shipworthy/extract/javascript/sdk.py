@@ -189,7 +189,7 @@ class Models(SdkModels):
     def substitute(self, value: Class | Function | Record) -> Value:
         if isinstance(value, Record):
             major = bundles.zod_major(value)
-            return major and self._zod(major)
+            return major and self._bundled_zod(value, self._zod(major))
         if isinstance(value, Function):
             name = bundles.zod_function(value)
             return name and self._zod(4).member(self.machine, name)
@@ -197,6 +197,13 @@ class Models(SdkModels):
         self._bundles_fastmcp |= name == "FastMCP"
         major = 2 if name and b"fromJsonSchema" in value.scope.source.source else 1
         return name and (Native() if name == "inert" else self._constructor(name, major))
+
+    def _bundled_zod(self, exports: Record, zod: ZodModule) -> Value:
+        """esbuild lists a module's exports as getters, which it then copies onto another object."""
+        if not isinstance(exports.fields["ZodString"], Function):
+            return zod
+        members = {name: zod.member(self.machine, name) for name in exports.fields}
+        return Record({name: Builtin(partial(_constant, member)) for name, member in members.items()})
 
     def new_stray(self, call: Call, method: str) -> Server:
         name = "FastMCP" if method.startswith("add") else "McpServer"
@@ -263,6 +270,10 @@ class Models(SdkModels):
             return UNKNOWN
         written = json_schema(call.machine, schema, Target(DRAFT_7, shares=settings.get("$refStrategy") != "none"))
         return written if settings.get("target") in (ABSENT, "jsonSchema7") else _with_unknown_dialect(written)
+
+
+def _constant(value: Value, call: Call) -> Value:
+    return value
 
 
 def _closed(schema: Value) -> Value:

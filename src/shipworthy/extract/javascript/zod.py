@@ -55,6 +55,8 @@ class Zod(Native):
     def member(self, machine: Machine, name: str) -> Value:
         if name == "shape":
             return self.facts.get("shape", UNKNOWN if self.kind == "opaque" else ABSENT)
+        if name == "value" and self.kind == "literal":
+            return self.facts["value"]
         if name == "description":
             return self.meta.get(name)
         if name in ("options", "enum") and self.kind in ("enum", "union"):

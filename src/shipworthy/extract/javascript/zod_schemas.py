@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from shipworthy.core.pointers import child
 from shipworthy.extract.javascript.zod import Zod
+from shipworthy.extract.server import STEPS_A_TOOL
 from shipworthy.resolve.containers import record_of, update
 from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.operators import agreed, all_of
@@ -39,6 +40,7 @@ class Target(NamedTuple):
 def json_schema(machine: Machine, schema: Value, target: Target) -> Value:
     if not all(isinstance(option, Zod) for option in options_of(schema)):
         return UNKNOWN
+    machine.budget.earn(STEPS_A_TOOL)
     options = [_Writer(machine, target).write(option, "#") for option in options_of(schema)]
     for written in options:
         written.fields["$schema"] = target.draft

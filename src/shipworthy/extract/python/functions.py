@@ -155,6 +155,8 @@ def _input_schema(
         described = properties.fields.get(parameter.name)
         if described and parameter.annotation is ABSENT and not flavour.fastmcp:
             described.fields |= {"title": parameter.name if flavour.official == 1 else ABSENT, "type": "string"}
+        if described and flavour.since(4, 2, 1) and described.get("default") is None and "type" in described.fields:
+            del described.fields["default"]  # its type rejects it
         if described and parameter.name in docstring.parameters and not described.open:
             described.fields.setdefault("description", docstring.parameters[parameter.name])
     if flavour.official == 1:
@@ -173,7 +175,10 @@ def _finished(machine: Machine, writer: SchemaWriter, schema: Record, flavour: F
 
 def _output_schema(machine: Machine, function: Function, options: Record, flavour: Flavour) -> Value:
     if "output_schema" in options.fields:
-        return options.fields["output_schema"] or ABSENT
+        given = options.fields["output_schema"] or ABSENT
+        definitions = record_of(machine, given).fields.get("$defs")
+        # fastmcp writes them out in place, unless they refer to themselves.
+        return UNKNOWN if definitions and flavour.since(2, 14, 5) else given
     inner = function.unwrapped
     returns = inner.code.returns()
     if returns is None or options.get("structured_output") is False or (flavour.fastmcp and not flavour.since(2, 10)):
@@ -187,7 +192,7 @@ def _output_schema(machine: Machine, function: Function, options: Record, flavou
     if isinstance(annotation, Class) and not classes.is_enum(machine, annotation):
         root = writer.model_document(annotation)
         root.fields.pop("$defs", None)
-    elif kind.lower() in MAPPINGS:
+    elif kind == "dict" or (flavour.fastmcp and kind.lower() in MAPPINGS):
         root = writer.of(annotation, inner.scope)
         root.fields["title"] = f"{name}DictOutput" if flavour.official == 1 else ABSENT
     else:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from shipworthy.extract.models import SdkModels, servers_among
 from shipworthy.extract.python.functions import Flavour, declaration_of, definition_of, hints_of
 from shipworthy.extract.python.schemas import SchemaWriter, Style
-from shipworthy.extract.server import Mount, Registration, Server, about, pick
+from shipworthy.extract.server import STEPS_A_TOOL, Mount, Registration, Server, about, pick
 from shipworthy.resolve import classes
 from shipworthy.resolve.containers import deep_copy, record_of
 from shipworthy.resolve.machine import Machine
@@ -25,6 +25,8 @@ from shipworthy.resolve.values import (
     Unknown,
     Value,
     is_nothing,
+    join,
+    options_of,
     plain,
 )
 
@@ -56,7 +58,9 @@ def _listed_tool(machine: Machine, tool: Value) -> Record:
 def _decorator(call: Call, apply: "partial[Value]") -> Value:
     """`@tool`, `@tool("name")`, `@tool(name=...)` or `tool(function, ...)`."""
     first = plain(call.arg(0, "name_or_fn")) if call.args or "name_or_fn" in call.kwargs else ABSENT
-    is_direct = isinstance(first, Function) or (isinstance(first, Unknown) and "name" in call.kwargs)
+    is_statement = getattr(call.origin.node.parent, "type", "") == "expression_statement"
+    may_be_function = isinstance(first, Unknown) and ("name" in call.kwargs or is_statement)
+    is_direct = may_be_function or any(isinstance(option, Function) for option in options_of(first))
     if is_direct:
         return apply(call, first, _options(call))
     options = Record(({} if is_nothing(first) else {"name": first}) | call.kwargs, call.origin, open=call.more)
@@ -150,7 +154,8 @@ class FunctionServer(Server):
     def _add_function(self, call: Call, function: Value, options: Record) -> Value:
         machine = call.machine
         is_optional = truth(machine, options.fields.get("enabled", True)) is not True or "version" in options.fields
-        definition = definition_of(machine, function, options, self.flavour)
+        definitions = (definition_of(machine, each, options, self.flavour) for each in options_of(function))
+        definition = record_of(machine, join(definitions))
         is_shared = isinstance(function, Function) and call.origin.node.parent != function.unwrapped.code.node.parent
         origin = declaration_of(function, call.origin)
         if is_shared and not is_nothing(options.fields.get("name")) and not _is_decorated(function):
@@ -227,6 +232,7 @@ class Models(SdkModels):
     def unknown_call(self, callee: Unknown, call: Call) -> Value:
         if isinstance(callee, Member) and callee.name in ("model_json_schema", "schema"):
             if isinstance(callee.owner, Class):
+                call.machine.budget.earn(STEPS_A_TOOL)
                 return SchemaWriter(call.machine, Style()).model_document(callee.owner)
         elif (
             isinstance(callee, Member)
