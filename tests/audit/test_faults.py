@@ -125,10 +125,11 @@ def test_a_refusal_counts_only_after_a_control_was_accepted(audit, site):
         ("exit:initialize exit:server/discover", ["status 5", "the gauge is gone"]),
         ("ignore:initialize ignore:server/discover banner", ["timed out", "Tides is up", "--timeout"]),
         ("refuse:initialize", ["-32603", "Not today"]),
-        ("floods-stdout", ["50,000 messages"]),
+        ("floods-stdout", ["messages in all"]),
     ],
 )
-def test_a_server_that_will_not_start_is_explained(audit, quirks, words):
+def test_a_server_that_will_not_start_is_explained(audit, monkeypatch, quirks, words):
+    monkeypatch.setattr("shipworthy.wire.run.RUN_EVENTS", 500)
     result = audit("--timeout", 10 if "floods" in quirks else 1, *stdio(*quirks.split()))
     assert result.status == 2
     assert all(word in result.json["error"]["message"] for word in words)

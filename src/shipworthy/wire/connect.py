@@ -99,12 +99,13 @@ def _cause(session: Session, opening: Exchange) -> str:
     if opening.failure is None and opening.reply is None and opening.body:
         cause += f" with the body {excerpt(opening.body[:200].decode(errors='replace'))}"
     if isinstance(session.channel, StdioChannel) and not (opening.failure and opening.failure.kind == "exited"):
-        session.channel.abort()  # so that a last line without a line end is read too
+        session.channel.close()  # so that a last line without a line end is read too
         if noise := next((event.text for event in session.run.events if event.kind == "noise"), None):
             cause += f". Its stdout held {noise}"
         if opening.failure and opening.failure.kind == "timeout":
             cause += ". If it is slow to start, raise --timeout"
-        cause += session.channel.last_words()
+        if not session.run.flooded:  # or they would only be about the pipe that we closed
+            cause += session.channel.last_words()
     if "ModuleNotFoundError" in cause:
         cause += "\nStart it with the Python that has its packages, such as: --stdio .venv/bin/python server.py"
     return cause

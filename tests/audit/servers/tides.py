@@ -243,7 +243,7 @@ def start_up(server):
     if server.has("floods-stderr"):
         sys.stderr.write("chatter\n" * 100_000)
     if server.has("banner"):
-        print(f"Tides is up {server.echo}", end="")
+        print(f"Tides is up {server.echo}", end="", flush=True)
     while server.has("floods-stdout"):
         print("chatter")
 
