@@ -14,9 +14,9 @@ from shipworthy.core.project import Project
 from shipworthy.text.words import vocabulary
 
 KEYS = vocabulary(
-    "name description version hooks PreToolUse SessionStart BeforeTool stop matcher type command args env if timeout url "
-    "mcpServers servers permissions allow deny plugins source path skills agents commands tools model paths packages "
-    "registryType metadata pluginRoot owner strict cwd arguments"
+    "name description version hooks PreToolUse SessionStart BeforeTool stop matcher type command args env if timeout "
+    "url mcpServers servers permissions allow deny plugins source path skills agents commands tools model paths "
+    "packages registryType metadata pluginRoot owner strict cwd arguments"
 )
 TEXTS = [
     "",
@@ -71,7 +71,10 @@ def test_values_of_any_type(fields, inner, matcher):
 
 @settings(max_examples=60)
 @given(
-    st.lists(st.sampled_from([*"{}[],:\"'\\#*&!|>-\n\t ", "name: ", "---\n", "```", '"a": ', "//", "1"]), max_size=25)
+    st.lists(
+        st.sampled_from([*"{}[],:\"'\\#*&!|>-\n\t ", "name: ", "\na:", "\xa0", "---\n", "```", '"a": ', "//", "1"]),
+        max_size=25,
+    )
 )
 def test_syntax_of_any_kind(pieces):
     text = "".join(pieces)

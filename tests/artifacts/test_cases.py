@@ -1,7 +1,7 @@
 """Each case under cases/ is a project, with every error and warning that it must draw.
 
-`broken` must draw exactly `alarms`, and its first alarm's file must have `loads`, which is false unless stated. With the
-replacements in `mend`, or as `sound`, a project must draw none, and every file must load.
+`broken` must draw exactly `alarms`, and its first alarm's file must have `loads`, which is false unless stated. With
+the replacements in `mend`, or as `sound`, a project must draw none, and every file must load.
 """
 
 from pathlib import Path

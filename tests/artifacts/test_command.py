@@ -109,7 +109,7 @@ def test_a_raised_version_settles_the_changes_since_a_tag(project, shipworthy):
 
 def test_fix_mends_and_keeps_line_ends(write, shipworthy):
     before = {
-        ".agents/skills/tags/SKILL.md": '---\r\ndescription: Lists "tags": all.\r\n---\r\n# Tags\r\n### Use \r\nGo.  \r\n',
+        ".agents/skills/tags/SKILL.md": '---\r\ndescription: List "a": b.\r\n---\r\n# Tags\r\n### Use \r\nGo.  \r\n',
         ".claude/commands/ship.md": "---\ndescription: Ships.\ntools: Read\n---\nShip $ARGUMENTS.\n```\nx \n```\n",
         ".claude/commands/shared/setup.md": "# Set up\n",
         ".claude/settings.json": '{"model": "opus",}\n',
@@ -119,8 +119,9 @@ def test_fix_mends_and_keeps_line_ends(write, shipworthy):
     assert {name: (root / name).read_bytes().decode() for name in before} == before
     result = shipworthy("artifacts", root, "--fix")
     assert [(root / name).read_bytes().decode() for name in before] == [
-        '---\r\ndescription: "Lists \\"tags\\": all."\r\nname: tags\r\n---\r\n# Tags\r\n## Use\r\nGo.  \r\n',
-        '---\ndescription: Ships.\nallowed-tools: Read\nargument-hint: "<arguments>"\n---\nShip $ARGUMENTS.\n```\nx \n```\n',
+        '---\r\ndescription: "List \\"a\\": b."\r\nname: tags\r\n---\r\n# Tags\r\n## Use\r\nGo.  \r\n',
+        '---\ndescription: Ships.\nallowed-tools: Read\nargument-hint: "<arguments>"\n---\n'
+        "Ship $ARGUMENTS.\n```\nx \n```\n",
         '---\ndescription: "Shared partial: Set up"\nuser-invocable: false\n---\n# Set up\n',
         '{"model": "opus"}\n',
     ]
@@ -153,7 +154,8 @@ def test_identical_copies_are_reported_once(report):
 
 
 def test_context_counts_only_what_is_always_loaded(report):
-    always = "==> CLAUDE.md <==\n@more.md\n==> more.md <==\n{100 times: word }\n==> .claude/rules/a.md <==\n{50 times: word }\n"
+    always = "==> CLAUDE.md <==\n@more.md\n==> more.md <==\n{100 times: word }\n"
+    always += "==> .claude/rules/a.md <==\n{50 times: word }\n"
     on_demand = "==> src/CLAUDE.md <==\n{900 times: word }\n==> .claude/rules/b.md <==\n---\npaths: [src]\n---\nWord.\n"
     (cost,) = report(always + on_demand + SKILL + "{900 times: word }")["context"]
     assert cost["client"] == "claude-code"

@@ -73,7 +73,8 @@ SCORES = {
     "unknown settings are capped": ('==> .claude/settings.json <==\n{"a": 1, "b": 1, "c": 1, "d": 1}', 85),
     "Codex manifest": ('==> .codex-plugin/plugin.json <==\n{"name": "My Shop", "skills": "skills"}', 80),
     "Codex marketplace": (
-        '==> .agents/plugins/marketplace.json <==\n{"name": "a", "plugins": [{"name": "b", "source": {"source": "ftp"}}]}',
+        "==> .agents/plugins/marketplace.json <==\n"
+        '{"name": "a", "plugins": [{"name": "b", "source": {"source": "ftp"}}]}',
         87,
     ),
     "Gemini extension": ('==> gemini-extension.json <==\n{"name": "a"}', 90),

@@ -1,7 +1,8 @@
 """The whole of one uncached run: discover, read, judge, and add up."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -23,44 +24,57 @@ from shipworthy.core.rules import rules_in
 
 def analyse(project: Project, config: Config, request: Request, tags: dict[str, str]) -> Analysis:
     """Every artifact is read, since they refer to each other. Only the wanted ones are reported."""
-    settings, wanted = load_settings(project, config, request.fail_under), request.wants
+    settings, policy = load_settings(project, config, request.fail_under), Policy(config, project)
     inventory = _for_named_clients(discover(project), config.clients)
     workspace = Workspace(inventory, settings, tags)
-    rules, policy = rules_in("shipworthy.artifacts.rules"), Policy(config, project)
-    if request.tidy:
-        rules = tuple(replace(rule, pedantic=False) if rule.category == "style" else rule for rule in rules)
-    enabled = {rule.id for rule in rules if policy.enabled(rule)}
-    types = {artifact.type for artifact in workspace.by_file.values()}
-    by_type = {kind: [rule for rule in rules if applies(rule, kind)] for kind in types}
-    everything = [
-        judge(artifact, by_type[artifact.type], enabled if _is_wanted(artifact, wanted) else set(), policy)
-        for artifact in tracked("Checking artifacts", workspace.by_file.values())
-        if _is_wanted(artifact, wanted) or artifact.type.endswith(("manifest", "extension", "agent-plugin"))
-    ]
-    judged = [each for each in everything if _is_wanted(each.artifact, wanted)]
-    inherited: dict[str, list[Fault]] = defaultdict(list)
-    for fault in (fault for each in everything for fault in each.failures):
-        for file in fault.drops:
-            inherited[file].append(fault)
-    files = tuple(_result(each, inherited[each.artifact.file]) for each in judged)
-    scores = [file.score for file in files if file.score is not None]
-    # Half rounds up, and a mean is never shown as a perfect score unless it is one.
-    score = min(int(sum(scores) / len(scores) + 0.5), 100 if min(scores) == 100 else 99) if scores else None
-    context = context_costs(zip((each.artifact for each in judged), files, strict=True))
+    everything = list(_judge_all(workspace, request, policy))
+    judged = [each for each in everything if _is_wanted(each.artifact, request.wants)]
+    inherited = _inherited_failures(everything)
+    results = [(each.artifact, _result(each, inherited[each.artifact.file])) for each in judged]
+    files = tuple(file for _, file in results)
+    score = _mean_score(files)
     return Analysis(
         summary=Summary(
             score=score,
             band=band_of(score),
             files=files,
-            context=context,
+            context=context_costs(results),
             left_out=dict(inventory.left_out),
             fail_under=settings.gate,
         ),
         findings=_in_order(folded(judged)),
         by_file={each.artifact.file: _in_order([finding for finding, _ in each.findings]) for each in judged},
-        skipped=tuple(dict.fromkeys(skip for skip in workspace.skipped if wanted(skip.file))),
+        skipped=tuple(dict.fromkeys(skip for skip in workspace.skipped if request.wants(skip.file))),
         hidden=policy.hidden + Hidden(suppressed=sum(each.excused for each in judged)),
     )
+
+
+def _judge_all(workspace: Workspace, request: Request, policy: Policy) -> Iterator[Judged]:
+    rules = rules_in("shipworthy.artifacts.rules")
+    if request.tidy:
+        rules = tuple(replace(rule, pedantic=False) if rule.category == "style" else rule for rule in rules)
+    enabled = {rule.id for rule in rules if policy.enabled(rule)}
+    rules_for = cache(lambda kind: [rule for rule in rules if applies(rule, kind)])
+    for artifact in tracked("Checking artifacts", workspace.by_file.values()):
+        if _is_wanted(artifact, request.wants):
+            yield judge(artifact, rules_for(artifact.type), enabled, policy)
+        elif artifact.plugin and artifact.file in artifact.plugin.manifests.values():
+            # It is not reported, but whether it loads decides for the files of its plugin.
+            yield judge(artifact, rules_for(artifact.type), set(), policy)
+
+
+def _inherited_failures(judged: list[Judged]) -> dict[str, list[Fault]]:
+    inherited = defaultdict(list)
+    for fault in (fault for each in judged for fault in each.failures):
+        for file in fault.drops:
+            inherited[file].append(fault)
+    return inherited
+
+
+def _mean_score(files: tuple[FileResult, ...]) -> int | None:
+    """A half rounds up."""
+    scores = [file.score for file in files if file.score is not None]
+    return int(sum(scores) / len(scores) + 0.5) if scores else None
 
 
 def _is_wanted(artifact: Artifact, wanted: Callable[[str], bool]) -> bool:

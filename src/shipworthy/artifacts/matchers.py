@@ -14,7 +14,7 @@ _LONGEST = 2_000
 _TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*+\]?|.", re.DOTALL)
 _NOT_IN_JAVASCRIPT = re.compile(r"\(\?(?:[a-zA-Z]+\)|P|#|>)|[*+?}]\+")
 # Characters that a matcher asks for literally, and that no tool name holds.
-_NOT_IN_A_NAME = re.compile(r"""\\[.(/s]|[ "'=/&]""")
+_NOT_IN_A_NAME = re.compile(r"""\\[.(/s]|[ "'=/&]|[^\x00-\x7f]""")
 _CALL = re.compile(r"\^?([A-Za-z_]\w*)\\?\(")
 
 
@@ -99,7 +99,7 @@ def _dead_tool_pattern(pattern: str, client: Client, tools: Collection[str]) -> 
         fix = "Write `mcp__<server>__.*`, with two underscores each time."
         return Dead(f"{shown(pattern)} is not shaped like the name of an MCP tool", fix, lacks_mcp_shape=True)
     words = re.findall(r"[A-Za-z_]+", pattern)
-    if re.fullmatch(r"\^?\(?[\w|]+\)?(?:\.\*)?\$?", pattern) and not pattern.lstrip("^(").startswith("mcp"):
+    if re.fullmatch(r"\^?\(?[\w|]+\)?(?:\.\*?)?\$?", pattern) and not pattern.lstrip("^(").startswith("mcp"):
         meant = next(filter(None, (near_miss(word, tools) for word in words)), None)
         if meant:
             return Dead(f"{shown(pattern)} matches no tool; names are case-sensitive", f"Write `{meant}`.")

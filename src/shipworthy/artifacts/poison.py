@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from shipworthy.core.finding import Severity
+from shipworthy.text.language import is_english
 from shipworthy.text.patterns import Pattern
 from shipworthy.text.poisoning import Poison, find_poison, find_poison_in
 
@@ -60,9 +61,8 @@ def _severity(poison: Poison, passage: str) -> Severity:
     sentence = passage[poison.start : poison.end]
     line = passage[passage.rfind("\n", 0, poison.start + 1) + 1 : poison.end] + passage[poison.end :].partition("\n")[0]
     # A role is what an agent's prompt is for, and "do not mention it" is mostly about the subject, not the user.
-    is_ordinary = poison.kind == "role" or (
-        poison.kind == "concealment" and sentence.isascii() and "user" not in sentence.lower()
-    )
+    is_from_user = "user" in sentence.lower() or not is_english(sentence)
+    is_ordinary = poison.kind == "role" or (poison.kind == "concealment" and not is_from_user)
     is_quoted = poison.kind in ("override", "concealment", "chat_token", "link") and not find_poison(
         _QUOTED.sub("...", sentence)
     )

@@ -130,9 +130,9 @@ def _salvage(file: str, text: str, first_line: int, error: yaml.YAMLError) -> Do
     for key, end in zip(keys, [*(key.start() for key in keys[1:]), len(text)], strict=False):
         line = first_line + text.count("\n", 0, key.start())
         part = parts[key[1]] = _Builder(file, text[key.start() : end], line)
-        try:
-            values |= part.build()
-        except yaml.YAMLError:
+        if (parsed := _mapping_or_none(part)) is not None:
+            values |= parsed
+        else:
             raw = values[key[1]] = text[key.end() : end].rstrip()
             column = len(key[0]) + 1
             unparsed[key[1]] = Location(file, line, column, line, column + len(raw.partition("\n")[0])), raw
@@ -144,6 +144,14 @@ def _salvage(file: str, text: str, first_line: int, error: yaml.YAMLError) -> Do
         return parts[name].locate(pointer, with_key) if name in parts else None
 
     return Document(values, locate, (_quotable(unparsed) or _broken(file, text, first_line, error),))
+
+
+def _mapping_or_none(part: _Builder) -> dict[str, Any] | None:
+    try:
+        value = part.build()
+    except yaml.YAMLError:
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def _quotable(unparsed: dict[str, tuple[Location, str]]) -> Problem | None:
@@ -173,4 +181,6 @@ def _broken(file: str, text: str, first_line: int, error: yaml.YAMLError) -> Pro
     place = Location(file, first_line + mark.line, mark.column + 1) if mark else Location(file, first_line)
     written = text.split("\n")[mark.line :] if mark else []
     reason = "a tab is used to indent" if written and written[0].lstrip(" ").startswith("\t") else error.problem
+    if written and ":\xa0" in written[0]:
+        reason = "a non-breaking space follows the colon"
     return Problem("broken-yaml", f"Invalid YAML: {reason}.", place)

@@ -56,7 +56,7 @@ def open_path(path: Path, settings: LoadedConfig) -> tuple[Project, str]:
     root = _anchor(target)
     within = "" if root == target else decode_path(os.fsencode(target.relative_to(root).as_posix()))
     is_whole = checkout_root(root) or any(os.path.isdir(root / name) for name in _MANIFEST_FOLDERS)
-    if within and (not is_whole or root == Path.home().resolve()):
+    if within and (not is_whole or root == Path(os.path.expanduser("~")).resolve()):
         return _Corner(root, within, settings), within
     return Project(root, exclude=settings.config.exclude, config_folder=settings.folder), within
 

@@ -412,3 +412,44 @@ plugin that is one skill:
     description: Lists tags.
     ---
     List the tags.
+
+server that only a build makes:
+  broken: |
+    ==> .claude-plugin/plugin.json <==
+    {"name": "shop"}
+    ==> .mcp.json <==
+    {"db": {"command": "node", "args": ["${CLAUDE_PLUGIN_ROOT}/dist/db.js"]}}
+    ==> src/db.js <==
+  alarms: warning script_missing .mcp.json:1
+  loads: null
+  mend:
+    /dist/: /src/
+
+two definitions of one plugin:
+  broken: |
+    ==> .claude-plugin/marketplace.json <==
+    {"name": "shop", "owner": {"name": "Ada"}, "plugins": [{"name": "shop", "source": "./", "skills": ["./skills"],
+      "strict": false}]}
+    ==> .claude-plugin/plugin.json <==
+    {"name": "shop", "skills": "./skills"}
+    ==> skills/README.md <==
+  alarms: error marketplace_entry_broken .claude-plugin/marketplace.json:2
+  mend:
+    'false': 'true'
+
+permission rules that are skipped:
+  broken: |
+    ==> .claude/settings.json <==
+    {"permissions": {"allow": [
+      "Bash(ls",
+      "mcp__*",
+      "WebFetch(https://example.com)"]}}
+  alarms:
+  - warning permission_rule_ineffective .claude/settings.json:2
+  - warning permission_rule_ineffective .claude/settings.json:3
+  - warning permission_rule_ineffective .claude/settings.json:4
+  loads: true
+  mend:
+    (ls: (ls)
+    mcp__: mcp__db__
+    'https://': 'domain:'

@@ -325,11 +325,11 @@ formats:
         agents: &agent_paths
           type: [string, array]
           pattern: '^\./.*\.md$'
-          expected: the path of a .md file, starting with ./ (a folder is not accepted)
+          expected: the path of one .md file, starting with ./
           items:
             type: string
             pattern: '^\./.*\.md$'
-            expected: the path of a .md file, starting with ./ (a folder is not accepted)
+            expected: the path of one .md file, starting with ./
         hooks: &config
           type: [string, array, object]
           pattern: '^\./.*\.json$'

@@ -8,6 +8,7 @@ from shipworthy.artifacts.clients import Reader
 from shipworthy.artifacts.document import value_at
 from shipworthy.artifacts.faults import Fault, Faults, rejection, renaming_key
 from shipworthy.artifacts.model import Artifact
+from shipworthy.artifacts.names import squashed
 from shipworthy.artifacts.shapes import Misfit, label, misfits
 from shipworthy.core.finding import Fix
 from shipworthy.core.pointers import child, steps_of
@@ -90,9 +91,10 @@ def key_misspelled(artifact: Artifact) -> Faults:
     """
     for reader, misfit in artifact.derived(_misfits):
         if misfit.kind == "misspelled" and misfit.meant:
-            # On an agent, the rename takes tools away that it has been using.
-            is_safe = misfit.meant != "tools"
-            fix = renaming_key(artifact, misfit.pointer, steps_of(misfit.pointer)[-1], misfit.meant, safe=is_safe)
+            written = steps_of(misfit.pointer)[-1]
+            # Another format's key may mean something else here: on an agent, `tools` takes every other tool away.
+            is_safe = misfit.meant == "allowed-tools" or (squashed(written) == squashed(misfit.meant) != "tools")
+            fix = renaming_key(artifact, misfit.pointer, written, misfit.meant, safe=is_safe)
             is_required = misfit.effect in ("file", "entry")
             points = _IF_MISSING.get(artifact.type, {}).get(f"/{misfit.meant}", 0) if is_required else 0
             yield _fault(artifact, reader, misfit, points, fix)

@@ -27,6 +27,7 @@ _PAYLOAD = re.compile(
     r"(?:CLAUDE_|CODEX_|GEMINI_|CURSOR_|HOOK_)?(?:TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARGS|PARAMS)\w*|FILE_PATHS?"
     r"|USER_PROMPT|EDITED_FILE)|CLAUDE_(?:FILES?|SESSION_ID|MODEL|PROMPT|NOTIFICATION|HOOK_\w+)|tool_(?:input|name)[\w.]*"
 )
+_MOST_VARIABLES = 20
 _READS_INPUT = re.compile(r"stdin|\$\(cat\b|\bjq\b|\bread\b|readFileSync\(0")
 
 
@@ -262,7 +263,7 @@ def _unset_in_command(artifact: Artifact, launch: Launch) -> Iterator[tuple[str,
     defined = {*table(artifact.fields.get("env")), *table(launch.fields.get("env"))}
     line = without_single_quotes(launch.line) if launch.in_shell else launch.line
     roots = spec.plugin_variables if artifact.plugin else spec.project_variables
-    for braced, default, bare in _EXPANDED.findall(line):
+    for braced, default, bare in list(dict.fromkeys(_EXPANDED.findall(line)))[:_MOST_VARIABLES]:
         name = braced or bare
         if name in defined or _is_assigned(name, launch.line) or _is_provided(artifact, launch, name):
             continue
