@@ -79,6 +79,7 @@ def test_gates_and_overrides(judge, model):
     assert (mute["tdqs"], model.about("mute")) == (1.0, [])
     assert (echo["scores"]["purpose_clarity"], echo["justifications"]["purpose_clarity"]["score"]) == (2, 2)
     assert (echo["flags"], liar["flags"]) == (["Tautological Description"], ["Annotation Contradiction"])
+    assert "annotation_contradiction" not in [found["rule_id"] for found in report["findings"]]  # it has none
 
 
 def test_the_model_confirms_only_offered_pairs(judge, model):

@@ -77,6 +77,11 @@ def annotation_contradiction(graded: Graded) -> Iterator[Hit]:
     Source: https://github.com/glama-ai/tool-definition-quality-score
     """
     for tool in () if graded.beside_lint else graded.grade.tools:
-        if "Annotation Contradiction" in tool.flags and tool.justifications:
+        # A weak model raises the flag even on a tool that has no annotations.
+        if (
+            "Annotation Contradiction" in tool.flags
+            and tool.justifications
+            and graded.tools[tool.name].get("annotations")
+        ):
             message = f"{named(tool.name)} contradicts its annotations. {tool.justifications[BEHAVIOUR].justification}"
             yield graded.hit(tool.name, message, "/annotations")
