@@ -121,11 +121,23 @@ class Explorer:
     def _run_backlog(self, surveys: list[Survey]) -> None:
         texts = list(self._sources.texts.values())
         while (batch := self._backlog.next_batch(surveys)) or self.found.later:
+            handlers = self._handlers() if batch else set()
             for pending in filter(self._backlog.take, batch):
+                # A handler leads to much of a project, and whatever it calls that matters is in the backlog too.
+                if pending.parts[0] in handlers and not self._has_marks(pending.origin):
+                    continue
                 self._attempt(pending.origin, pending.root, partial(self._backlog.run, pending, self.found, texts))
             if not batch:
                 origin, ask = self.found.later.pop(0)
                 self._attempt(origin, origin.source.path, ask)
+
+    def _handlers(self) -> set[ir.Code]:
+        servers = self.found.servers
+        handlers = [
+            *(server.dispatcher for server in servers),
+            *(t.handler for server in servers for t in server.tools),
+        ]
+        return {handler.unwrapped.code for handler in handlers if isinstance(handler, Function)}
 
     def _attempt(self, origin: Origin, root: str, run: Callable[[], object]) -> None:
         budget, found = self.machine.budget, self.found

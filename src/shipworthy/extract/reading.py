@@ -1,24 +1,14 @@
 """Parses the files that evaluation needs, and keeps account of those that are unreadable or have syntax errors."""
 
-import re
 import warnings
-from collections.abc import Iterator
-
-from tree_sitter import Node
 
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.finding import Location, Skip
 from shipworthy.core.limits import MIB
 from shipworthy.core.project import Project
+from shipworthy.syntax.damage import syntax_errors
 from shipworthy.syntax.languages import parse_source
 from shipworthy.syntax.parsing import SourceFile
-
-# The TypeScript grammar lags behind the language's types, which have no bearing on what a server publishes.
-_TYPES = frozenset(
-    {"type_alias_declaration", "interface_declaration", "ambient_declaration"}
-    | {"type_annotation", "type_arguments", "type_parameters"}
-)
-_TYPE_ONLY = re.compile(rb"(?:export|import)\s+type\b")
 
 
 class Reader:
@@ -43,7 +33,7 @@ class Reader:
 
 def _syntax_error(source: SourceFile, *, thorough: bool) -> tuple[int, str] | None:
     """The line and cause of the first error. `thorough` also finds bad indentation, which tree-sitter accepts."""
-    found = next(((node.start_point[0] + 1, "invalid syntax") for node in _errors(source)), None)
+    found = next(((node.start_point[0] + 1, "invalid syntax") for node in syntax_errors(source)), None)
     if not source.path.endswith(".py") or not (found or thorough) or len(source.source) > MIB:
         return found
     import ast
@@ -57,17 +47,3 @@ def _syntax_error(source: SourceFile, *, thorough: bool) -> tuple[int, str] | No
     except (RecursionError, MemoryError, ValueError):
         return found
     return None
-
-
-def _errors(source: SourceFile) -> Iterator[Node]:
-    pending = [source.root] if source.root.has_error else []
-    while pending:
-        node = pending.pop()
-        if node.type in _TYPES or (
-            node.type.endswith("_statement") and _TYPE_ONLY.match(source.source, node.start_byte)
-        ):
-            continue
-        damaged = [child for child in node.children if child.has_error]
-        if node.is_error or not damaged:
-            yield node
-        pending += reversed(damaged)

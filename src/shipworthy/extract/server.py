@@ -30,6 +30,7 @@ from shipworthy.resolve.values import (
 )
 
 STEPS_A_TOOL = 15_000
+_STEPS_A_LISTING = 600_000
 _PRIVATE_TABLES = ("_tools", "_registeredTools", "_components", "request_handlers", "_requestHandlers")
 
 
@@ -152,8 +153,9 @@ class Server(Native):
 
         def ask() -> None:
             self.found.guess = guess
+            call.machine.budget.earn(_STEPS_A_LISTING)
             request = call.with_args()
-            request.more = True
+            request.more = request.matters = True
             results = options_of(call.machine.call(handler, request))
             lists = [result.get("tools") if isinstance(result, Record) else result for result in results]
             listed = items_of(call.machine, join(lists))

@@ -86,7 +86,7 @@ def _call_function(function: Function, call: Call) -> Value:
     has_data = any(isinstance(argument, Record | Items | int) for argument in call.args)
     if len(machine.active) > MOST_CALLS_DEEP or (code in machine.active and not has_data):
         return UNKNOWN
-    if machine.host.matters(function.scope.source, code.node):
+    if call.matters or machine.host.matters(function.scope.source, code.node):
         with machine.budget.full():
             return _run(function, call)
     if machine.budget.floor:

@@ -131,6 +131,14 @@ def contains(machine: Machine, whole: Value, part: Value) -> bool | None:
     if isinstance(whole, Either):
         return agreed(contains(machine, option, part) for option in whole.options if not is_nothing(option))
     if isinstance(whole, Items):
+        if is_known_text(part):  # looking a name up in a long list of names should not cost a step for each
+            machine.spend(len(whole.items) // 50)
+            if part in whole.items:
+                return True
+            whole = Items(
+                (item for item in whole.items if not is_known_text(present(item)) or present(item) == part),
+                open=whole.open,
+            )
         matches = [all_of([equal(machine, present(i), part), None if may_be_absent(i) else True]) for i in whole.items]
         return any_of([*matches, None if whole.open else False])
     if isinstance(whole, Record):

@@ -93,28 +93,30 @@ def _for_each(machine: Machine, code: ir.ForEach, scope: Scope) -> int:
 
 
 def _while(machine: Machine, code: ir.While, scope: Scope) -> int:
-    last_ending = NEXT
+    is_endless = isinstance(code.condition, ir.Constant) and truth(machine, code.condition.value) is True
+    endings = RAISES
 
     def run() -> int:
-        nonlocal last_ending
-        last_ending = machine.execute(code.body, scope)
+        nonlocal endings
+        ending = machine.execute(code.body, scope)
+        endings |= ending
         if code.update:
             machine.execute(code.update, scope)
-        return last_ending
+        return ending
 
     def rounds() -> Iterator[Callable[[], int]]:
-        endless = isinstance(code.condition, ir.Constant)
-        for _ in range(1 if endless else MOST_ROUNDS):
+        for _ in range(1 if is_endless else MOST_ROUNDS):
             holds = truth(machine, machine.evaluate(code.condition, scope))
             if holds is False:
                 return
-            if holds is None:
+            if holds is None or endings & (BREAKS | RETURNS):  # once it may have ended, more rounds tell nothing
                 break
             yield run
         # The second of these rounds sees the first one's counters as unknown.
         yield from [partial(_perhaps, machine, run, repeats=True)] * 2
 
-    return _loop(machine, rounds(), scope)
+    ending = _loop(machine, rounds(), scope)
+    return ending & ~NEXT if is_endless and not endings & BREAKS else ending
 
 
 def _switch(machine: Machine, code: ir.Switch, scope: Scope) -> int:

@@ -252,13 +252,14 @@ class Lazy:
 class Call:
     """The arguments of one call. `more` means that unknown further ones were spread into it."""
 
-    __slots__ = ("args", "kwargs", "machine", "more", "origin")
+    __slots__ = ("args", "kwargs", "machine", "matters", "more", "origin")
 
     def __init__(
         self, machine: Machine, origin: Origin, args: list[Value], kwargs: dict[str, Value] | None = None
     ) -> None:
         self.machine, self.origin, self.args, self.kwargs = machine, origin, args, kwargs or {}
         self.more = False
+        self.matters = False  # so it gets the full budget, whatever it calls
 
     def arg(self, position: int | None, *keywords: str) -> Value:
         if position is not None and position < len(self.args):

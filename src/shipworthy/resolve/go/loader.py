@@ -8,6 +8,8 @@ from collections import defaultdict
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from tree_sitter import Node
+
 from shipworthy.resolve import ir
 from shipworthy.resolve.go.lowering import GoLowering
 from shipworthy.resolve.values import UNKNOWN, Call, Lazy, Module, Origin, Scope, Text, Value, is_known_text
@@ -16,7 +18,6 @@ if TYPE_CHECKING:
     from shipworthy.resolve.machine import Machine
     from shipworthy.syntax.parsing import SourceFile
 
-_IMPORT = re.compile(r'(?m)^(?:import)?[ \t]*([\w.]*)[ \t]*"([^"\n]+)"')
 _EMBED = re.compile(r"(?m)^\s*//go:embed (\S+)\n\s*(?:var )?(\w+) (?:string|\[\]byte)")
 
 
@@ -83,14 +84,13 @@ class GoLoader:
 
     def _bind_imports(self, scope: Scope) -> list[ir.Preload]:
         source, statements = scope.source, []
-        for node in source.root.named_children:
-            for alias, path in (
-                _IMPORT.findall(source.text(node).replace("(", "\n")) if node.type == "import_declaration" else ()
-            ):
-                module = Lazy(partial(self.resolve, path, source))
-                scope.fields[alias or self._default_name(path)] = module
-                scope.stars += (module,) * (alias == ".")
-                statements.append(ir.Preload(node, path, (alias,)))
+        for spec in _import_specs(source.root):
+            name = spec.child_by_field_name("name")
+            alias, path = source.text(name) if name else "", source.text(spec.named_children[-1]).strip('"`')
+            module = Lazy(partial(self.resolve, path, source))
+            scope.fields[alias or self._default_name(path)] = module
+            scope.stars += (module,) * (alias == ".")
+            statements.append(ir.Preload(spec, path, (alias,)))
         return statements
 
     def _default_name(self, path: str) -> str:
@@ -126,3 +126,8 @@ class GoLoader:
             if path.endswith(".go") and not path.endswith("_test.go") and not path.startswith("vendor/"):
                 files[posixpath.dirname(path)].append(path)
         return files
+
+
+def _import_specs(node: Node) -> list[Node]:
+    inner = [child for child in node.named_children if child.type.startswith("import_")]
+    return [node] if node.type == "import_spec" else [spec for child in inner for spec in _import_specs(child)]

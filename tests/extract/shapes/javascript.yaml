@@ -1,0 +1,203 @@
+# Each case is a project and its servers' tools. See test_shapes.py for how a tool is written.
+constants, enums and joined text across files:
+  files:
+    src/names/index.ts: export * from "./all.js";
+    src/names/all.ts: |
+      export enum Tools { Ping = "ping" }
+      export const MODES = ["a", "b"] as const;
+      export default "log";
+    src/index.ts: |
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      import { Tools, MODES } from "./names";
+      import log from "./names/all.js";
+      const server = new McpServer({ name: "s", version: "1" });
+      server.registerTool(Tools.Ping, { description: "One " + `of ${MODES.map((m) => m.toUpperCase()).join("/")}.` }, f);
+      server.registerTool(`git-${log}`.replace(/-/g, "_"), { description: `Since ${Date.now()}.` }, f);
+      server.registerTool("smile", { description: "\ud83d\ude00\x21" }, f);
+  servers: {s: [ping() One of A/B., git_log() UNKNOWN, smile() 😀!]}
+
+arguments of tool() told apart by type:
+  files:
+    index.js: |
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      import * as z from "zod";
+      const server = new McpServer({ name: "s" });
+      server.tool("a", async () => {});
+      server.tool("b", "B.", async () => {});
+      server.tool("c", { q: z.string(), n: z.number().optional() }, async () => {});
+      server.tool("d", "D.", { readOnlyHint: true }, async () => {});
+      server.tool("e", "E.", z.object({ q: z.string() }).shape, { readOnlyHint: true }, async () => {});
+  servers: {s: [a(), b() B., "c(q, n?)", d() D., e(q) E.]}
+
+low level inside a class:
+  files:
+    index.ts: |
+      import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+      import { ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+      import { zodToJsonSchema } from "zod-to-json-schema";
+      import { z } from "zod/v3";
+      class App {
+        private server = new Server({ name: "s" });
+        constructor(private readonly prefix: string) { this.setup(); }
+        private setup() {
+          this.server.setRequestHandler(ListToolsRequestSchema, async () => ({
+            tools: [{ name: `${this.prefix}_a`, description: "A.", inputSchema: zodToJsonSchema(z.object({ q: z.string() })) }],
+          }));
+        }
+      }
+      new App("x");
+  servers: {s: [x_a(q) A.]}
+
+SDK 2:
+  files:
+    index.ts: |
+      import { McpServer, Server, fromJsonSchema } from "@modelcontextprotocol/server";
+      new McpServer({ name: "high" }).registerTool("a", { inputSchema: fromJsonSchema({ type: "object", properties: { q: {} } }) }, f);
+      new Server({ name: "low" }).setRequestHandler("tools/list", () => ({ tools: [{ name: "b", inputSchema: {} }] }));
+  servers: {high: ["a(q?)"], low: [b()]}
+
+one class a tool, in a map:
+  files:
+    tsconfig.json: |
+      { // aliases
+        "compilerOptions": { "paths": { "@tools/*": ["./lib/*"], } } }
+    lib/base.ts: |
+      export abstract class Tool {
+        abstract name: string;
+        get description() { return `Runs ${this.name}.`; }
+        register(server) { server.registerTool(this.name, { description: this.description }, () => {}); }
+      }
+    index.ts: |
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      import { Tool } from "@tools/base";
+      class A extends Tool { name = "a"; }
+      class B extends Tool { name = "b"; get description() { return "Own."; } }
+      const tools = new Map([A, B].map((Kind) => [Kind.name, new Kind()]).map(([, tool]) => [tool.name, tool]));
+      const server = new McpServer({ name: "s" });
+      for (const [, tool] of tools) tool.register(server);
+  servers: {s: [a() Runs a., b() Own.]}
+
+a factory called for each request:
+  files:
+    index.ts: |
+      import express from "express";
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      function build() {
+        const server = new McpServer({ name: "s" });
+        [["a", "A."], ["b", "B."]].forEach(([name, description]) => server.registerTool(name, { description }, f));
+        if (process.env.WRITE === "1") server.registerTool("c", { description: "C." }, f);
+        return server;
+      }
+      const app = express();
+      app.post("/mcp", async () => { await build().connect(t); });
+      app.get("/sse", async () => { await build().connect(t); });
+  servers: {s: [a() A., b() B., "[c() C.]"]}
+
+CommonJS as tsc writes it:
+  files:
+    dist/tools.js: |
+      "use strict";
+      Object.defineProperty(exports, "__esModule", { value: true });
+      exports.Names = void 0;
+      exports.register = register;
+      var Names;
+      (function (Names) { Names["A"] = "a"; })(Names || (exports.Names = Names = {}));
+      const zod_1 = require("zod");
+      function register(server) { server.tool(Names.A, "A.", { q: zod_1.z.string() }, () => {}); }
+    dist/index.js: |
+      const mcp_js_1 = require("@modelcontextprotocol/sdk/server/mcp.js");
+      const tools_1 = __importStar(require("./tools"));
+      function main() {
+        return __awaiter(this, void 0, void 0, function* () {
+          const server = new mcp_js_1.McpServer({ name: "s" });
+          (0, tools_1.register)(server);
+          yield server.connect(t);
+        });
+      }
+      main().catch(console.error);
+  servers: {s: [a(q) A.]}
+
+build output beside its source is left out:
+  files:
+    src/index.ts: &one |
+      import { FastMCP } from "fastmcp";
+      new FastMCP({ name: "s" }).addTools([{ name: "a", description: "A.", execute() {} }]);
+    dist/index.js: *one
+  servers: {s: [a() A.]}
+
+a monorepo with a shared factory:
+  files:
+    packages/kit/package.json: '{"name": "@repo/kit", "exports": {".": {"import": "./dist/index.js"}}}'
+    packages/kit/src/index.ts: |
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      export const worker = (register) => ({
+        fetch(request, env) {
+          const server = new McpServer({ name: env.NAME });
+          server.registerTool("whoami", { description: "Shared." }, f);
+          register(server);
+        },
+      });
+    apps/dns/package.json: "{}"
+    apps/dns/index.ts: |
+      import { worker } from "@repo/kit";
+      export default worker((server) => server.registerTool("zones", { description: "Z." }, f));
+    apps/logs/package.json: "{}"
+    apps/logs/index.ts: |
+      import { worker } from "@repo/kit";
+      export default worker((server) => server.registerTool("tail", { description: "T." }, f));
+  servers: {dns: [whoami() Shared., zones() Z.], logs: [whoami() Shared., tail() T.]}
+
+a framework that passes the server to a callback:
+  files:
+    route.ts: |
+      import { createMcpHandler } from "mcp-handler";
+      export const GET = createMcpHandler((server) => { server.tool("a", "A.", {}, f); });
+  servers: {route: [a() A.]}
+
+an agent class that a platform starts:
+  files:
+    index.ts: |
+      import { McpAgent } from "agents/mcp";
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      export class Mine extends McpAgent {
+        server = new McpServer({ name: "s" });
+        async init() { this.server.tool("a", "A.", f); }
+      }
+  servers: {s: [a() A.]}
+
+a patched method still registers:
+  files:
+    index.ts: |
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      const server = new McpServer({ name: "s" });
+      const original = server.registerTool.bind(server);
+      server.registerTool = (name, ...rest) => original(`x_${name}`, ...rest);
+      server.registerTool("a", { description: "A." }, f);
+      server.registerTool("b", { description: "B." }, f).disable();
+  servers: {s: [x_a() A., "[x_b() B.]"]}
+
+types that the grammar lacks are no syntax error:
+  files:
+    index.ts: |
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      export type * from "./types.js";
+      new McpServer({ name: "s" }).tool("a", "A.", f);
+  servers: {s: [a() A.]}
+
+a proxy lists what it is told:
+  files:
+    index.ts: |
+      import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+      import { ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+      new Server({ name: "s" }).setRequestHandler(ListToolsRequestSchema, async () => {
+        const { tools } = await upstream.listTools();
+        return { tools: [{ name: "own", description: "O.", inputSchema: {} }, ...tools] };
+      });
+  servers: {s: [own() O., ...]}
+
+a framework with no model is found but not read:
+  files:
+    index.ts: |
+      import { MCPServer } from "mcp-framework";
+      new MCPServer().start();
+  servers: {index.ts: [...]}
