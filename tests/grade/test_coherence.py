@@ -103,3 +103,9 @@ def test_many_look_alikes_make_no_more_pairs_than_tools():
     )
     assert 30 <= len(grade.confusable_pairs) < 60
     assert grade.server_score.disambiguation == 1
+
+
+def test_the_reasons_do_not_depend_on_hash_order():
+    tools = {f"{verb}_zone_dns_record_entry": "Do it for one domain." for verb in ("create", "update", "delete", "get")}
+    said = score_of(tools).coherence_justifications["completeness"].justification
+    assert said.endswith("`dns`, `entry`, `record` and `zone`.")

@@ -13,14 +13,16 @@ FIELDS = ("name", "title", "description", "inputSchema", "outputSchema", "annota
 _quoted = json.JSONEncoder(ensure_ascii=False).encode
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 # Plain sorted JSON is the same but for fractions, huge numbers, and the order of keys past U+FFFF.
-_MAY_DIFFER = re.compile(rb"[:,\[]-?\d+(?:[.e]|\d{15})|[\xf0-\xf4]")
+_HARD_NUMBER = re.compile(rb"[:,\[]-?\d+(?:[.e]|\d{15})")
+_FOUR_BYTES = re.compile(rb"[\xf0-\xf4]")
 _EXACT_INTEGERS = 2**53
 
 
 def canonical_form(definition: dict[str, Any]) -> bytes:
     fields = {field: definition.get(field) for field in FIELDS}
     with suppress(UnicodeError, OverflowError, ValueError):
-        if not _MAY_DIFFER.search(plain := msgspec.json.encode(fields, order="sorted")):
+        plain = msgspec.json.encode(fields, order="sorted")
+        if not _HARD_NUMBER.search(plain) and (plain.isascii() or not _FOUR_BYTES.search(plain)):
             return plain
     text = _serialised(fields)
     return _SURROGATE.sub(lambda half: f"\\u{ord(half[0]):04x}", text).encode()

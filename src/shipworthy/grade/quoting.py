@@ -1,16 +1,14 @@
 """A definition's own words, fit to stand in a reason."""
 
-import re
-
 from shipworthy.core.secrets import mask_secrets
 from shipworthy.lint.wording import some_of
 
 _LONGEST = 80
-_LONG_WORD = re.compile(r"\S{20}")  # no credential is shorter, and most text has none
+_SHORTEST_SECRET = 20  # most text has no word this long
 
 
 def masked(text: str) -> str:
-    return mask_secrets(text) if _LONG_WORD.search(text) else text
+    return mask_secrets(text) if max(map(len, text.split()), default=0) >= _SHORTEST_SECRET else text
 
 
 def quoted(text: str) -> str:

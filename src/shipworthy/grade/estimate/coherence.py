@@ -117,13 +117,14 @@ def _completeness(gists: Sequence[Gist]) -> Justification:
     if 2 * sum(map(_is_vague, gists)) > len(gists):
         return Justification(2, "Most tools are too vague to show what the set covers.")
     actions: defaultdict[str, set[Action | None]] = defaultdict(set)
+    spellings = {word: gist.spellings[word] for gist in gists for word in gist.in_name}
     for gist in gists:
-        for word in gist.in_name:
-            actions[gist.spellings[word].removesuffix("s")].add(action_in(gist.name) or gist.action)
+        for word in sorted(gist.in_name):
+            actions[word].add(action_in(gist.name) or gist.action)
     cycles = [word for word, found in actions.items() if found >= {"create", "update", "delete"} and found & _LOOKING]
     everything = set().union(*actions.values())
     if cycles:
-        return Justification(5, f"Tools create, read, update and delete {named(*cycles)}.")
+        return Justification(5, f"Tools create, read, update and delete {named(*map(spellings.__getitem__, cycles))}.")
     if len(gists) <= 2:
         return Justification(3, f"Only {named(*(gist.name for gist in gists))}: a task seldom ends with so little.")
     if everything & CHANGING and not everything & _LOOKING:
