@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 from shipworthy.risk.measure import measure_or_skip
+from shipworthy.syntax.damage import parse_leniently
 from shipworthy.syntax.functions import functions_of
 from shipworthy.syntax.languages import manifest_for
-from shipworthy.syntax.parsing import parse_text
 
+ARROW = ("arrow_function", 1, 0)
 CASES = [
     ("a.ts", "function f(a) { if (a) {} else if (a) {} else if (a) {} else {} }", [("f", 4, 1)]),
     ("a.ts", "function f(a) { if (a) {} else { if (a) {} } }", [("f", 3, 2)]),
@@ -59,6 +60,20 @@ CASES = [
     ("a.swift", "func f() {\n switch v {\n case .get: a()\n default: b()\n }\n}", [("f", 2, 1)]),
     ("a.swift", "func f() { if a {} else { if b {} } }", [("f", 3, 2)]),
     ("a.swift", "protocol P {\n init()\n func f()\n var x: Int { get }\n}", []),
+    # Valid, but newer than the grammars.
+    ("a.ts", 'export type * from "m";\nexport type * as n from "m";\nfunction f() {}', [("f", 1, 0)]),
+    ("a.ts", "interface I {\n  <T>(a: T): T\n  /** é */\n  <\nU>(): U\n}\nconst f =\n  <T>(a) => a", [("f", 1, 0)]),
+    ("a.ts", 'function f(a): import("é").T<U> { if (a) {} }\nlet z: import("m").T[]', [("f", 2, 1)]),
+    ("a.ts", 'const f = async (a) => { await a<typeof import("m")>(); return a ?? 1 }', [("f", 2, 0)]),
+    ("a.ts", "class A<in out T, out U> { m(a) { for (const b in a) {} } }", [("A.m", 2, 1)]),
+    ("a.ts", 'import defer * as n from "m"\nexport { a } from "a" with { type: "json" }\nf = () => 1', [ARROW]),
+    ("a.tsx", 'const A = (p: P & Q) => <a href="?a=1&b=2">R & D {p.a && 1}</a>', [("A", 2, 0)]),
+    ("a.jsx", 'const A = (p) => <a href="?a=1&b=2">R & D {p.a && 1}</a>', [("A", 2, 0)]),
+    ("a.py", "lazy import a\ndef f[T: list[int] = list, U = str](a): return a or 1", [("f", 2, 0)]),
+    ("a.go", "package a\nfunc (s S) M[T any]() { if new(1+2) != new([]int) {} }", [("S.M", 2, 1)]),
+    ("a.rs", 'unsafe extern "C" { pub safe fn s(); }\nfn f() {}', [("f", 1, 0)]),
+    # An error that lies wholly inside a type.
+    ("a.ts", "type A = { a: 1 ! };\nfunction f(a: Map<1 !>) { if (a) {} }", [("f", 2, 1)]),
 ]
 
 
@@ -75,7 +90,7 @@ def test_counts(path, text, expected):
 
 @pytest.mark.parametrize(("path", "text", "expected"), CASES)
 def test_extraction_names_functions_alike(path, text, expected):
-    found = functions_of(parse_text(path, text + "\n", manifest_for(path).language()))
+    found = functions_of(parse_leniently(path, text + "\n", manifest_for(path)))
     assert [function.id for function in found] == [shape.id for shape in measured(path, text).functions]
 
 
@@ -101,7 +116,8 @@ def test_ids_and_hashes_survive_line_shifts():
     ("path", "text", "kept"),
     [
         ("a.ts", "function a() {}\nfunction b() { if (x { } }\nfunction c() {}", ["a", "c"]),
-        ("a.ts", 'export type * from "m";\nfunction a() {}', ["a"]),
+        ("a.ts", 'export type * from "m";\nfunction a() {}\nfunction b() { if (x { } }', ["a"]),
+        ("a.ts", "function a() {}\ninterface I {\n  x: 1\nfunction lost(a) { if (a) {} }", ["a"]),
         ("a.py", "def a():\n    return 1\ndef cut(b):\n    if b and (b", ["a"]),
         ("a.py", "class A:\n    def a(s):\n        return 1 +* 2\n    def b(s):\n        return 1", ["A.b"]),
         ("a.py", "def a():\n    return 1\ndef cut(b):\n    b = 1\n    while b and (b", ["a"]),

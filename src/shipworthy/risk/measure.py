@@ -3,7 +3,6 @@
 import hashlib
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tree_sitter import Node
@@ -12,9 +11,10 @@ from shipworthy.core.errors import UnreadableError
 from shipworthy.core.limits import SYNTAX_DEPTH
 from shipworthy.core.secrets import find_secrets, mask_secrets
 from shipworthy.risk.shapes import FileShapes, Shape
+from shipworthy.syntax.damage import parse_leniently, syntax_errors
 from shipworthy.syntax.functions import OUTLINE, Function, name_functions, too_deep
 from shipworthy.syntax.languages import Manifest
-from shipworthy.syntax.parsing import SourceFile, parse_text
+from shipworthy.syntax.parsing import SourceFile
 from shipworthy.syntax.queries import Captures, capture, compiled
 
 _LISTS = (*OUTLINE, "controls", "decisions", "nesting", "chained")
@@ -36,13 +36,13 @@ def prepare(manifest: Manifest) -> None:
 
 def measure(path: str, text: str, manifest: Manifest) -> FileShapes:
     """Raises `UnreadableError` for a file that is past the time or depth limit."""
-    source = parse_text(path, text, manifest.language())
+    source = parse_leniently(path, text, manifest)
     if _exceeds_depth(source.root):
         raise too_deep(path)
     captures = capture(source.root, manifest, _LISTS)
     functions = name_functions(source, manifest, captures)
     counts = _count(functions, captures)
-    errors = sorted(_errors_in(source.root), key=lambda node: node.start_byte)
+    errors = list(syntax_errors(source))
     damaged = _damaged(source, functions, errors)
     kept = {index: place for place, index in enumerate(i for i in range(len(functions)) if i not in damaged)}
     shapes = [_shape(source, functions[index], counts[index], kept) for index in kept]
@@ -125,16 +125,6 @@ def _follows_code(source: SourceFile, offset: int, column: int) -> bool:
     return column > _WIDEST_INDENT or bool(source.source[offset - column : offset].strip())
 
 
-def _errors_in(root: Node) -> Iterator[Node]:
-    pending = [root] if root.has_error else []
-    while pending:
-        node = pending.pop()
-        inner = [] if node.is_error else [child for child in node.children if child.has_error]
-        pending += inner
-        if not inner:
-            yield node
-
-
 def _damaged(source: SourceFile, functions: list[Function], errors: list[Node]) -> set[int]:
     if not errors:
         return set()
@@ -149,7 +139,13 @@ def _damaged(source: SourceFile, functions: list[Function], errors: list[Node]) 
         is_next = not source.source[node.end_byte : starts[after]].strip()
         return is_next and not is_closed and errors[after].start_point[1] > node.start_point[1]
 
-    return {index for index, function in enumerate(functions) if function.node.has_error or is_cut_short(function.node)}
+    def holds_one(node: Node) -> bool:
+        first = bisect_left(starts, node.start_byte)
+        return node.has_error and first < len(errors) and starts[first] <= node.end_byte
+
+    return {
+        index for index, function in enumerate(functions) if holds_one(function.node) or is_cut_short(function.node)
+    }
 
 
 def _with_damage(source: SourceFile, shapes: list[Shape], errors: list[Node], damaged: list[Function]) -> FileShapes:

@@ -16,7 +16,7 @@ from shipworthy.core.paths import left_out_as
 from shipworthy.risk.inventory import Inventory
 from shipworthy.risk.shapes import Shape, innermost
 from shipworthy.risk.workspace import Workspace
-from shipworthy.syntax.languages import suffix_of
+from shipworthy.syntax.languages import parse_source, suffix_of
 
 _CONSTRUCTORS = ("__init__", "constructor")
 _ITSELF = ("self", "this", "cls")
@@ -111,12 +111,11 @@ class CallGraph:
         return is_same_family and left_out_as(other) in (None, left_out_as(path))
 
     def _read(self, path: str) -> _Module:
-        from shipworthy.syntax.parsing import parse_file
         from shipworthy.syntax.queries import capture
 
         manifest = self._workspace.languages[suffix_of(path)]
         try:
-            source = parse_file(self._workspace.project, path, manifest.language())
+            source = parse_source(self._workspace.project, path, manifest)
         except UnreadableError:
             return _Module([], [], {}, frozenset())
         found = capture(source.root, manifest, ("calls", "imports"))

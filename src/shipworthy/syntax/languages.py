@@ -47,6 +47,9 @@ class Manifest(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_field
     labels: dict[str, str] = {}  # node type -> the name of every function of that type
     name_fields: dict[str, str] = {}  # node type -> its field that names a function, where not `name` or `key`
     declarations_run: bool = False  # a function's first lines are executed when it is defined, as in Python
+    # Valid syntax that the grammar rejects: a regular expression -> what to parse in place of its first group,
+    # which is no longer than that group and is padded with spaces.
+    stand_ins: dict[str, str] = {}
     linter: Linter | None = None
 
     def language(self) -> "Language":
@@ -72,13 +75,13 @@ def manifest_for(path: str) -> Manifest | None:
     return _by_suffix().get(suffix_of(path))
 
 
-def parse_source(project: Project, path: str) -> "SourceFile":
-    """A file of a built-in language, parsed once. Raises `UnreadableError`."""
-    from shipworthy.syntax.parsing import parse_file
+def parse_source(project: Project, path: str, manifest: Manifest | None = None) -> "SourceFile":
+    """A file parsed once, by default as its built-in language. Raises `UnreadableError`."""
+    from shipworthy.syntax.damage import parse_leniently
 
-    if (manifest := manifest_for(path)) is None:
+    if (language := manifest or manifest_for(path)) is None:
         raise UnreadableError(path, "not in a supported language")
-    return parse_file(project, path, manifest.language())
+    return project.memo(("syntax", path, language), lambda: parse_leniently(path, project.text(path), language))
 
 
 @cache

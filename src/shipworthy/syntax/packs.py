@@ -1,5 +1,6 @@
 """Language packs that users add. A pack names native code, so only the user's own config folder can hold one."""
 
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -41,5 +42,15 @@ def _read_pack(file: Path) -> Manifest:
     if not (place and function and pack.size and pack.sha256):
         needs = "`grammar` as `package:function` or `library:function`, and the `bytes` and `sha256` of its native code"
         raise ShipworthyError("bad_language_pack", f"{file}: a pack needs {needs}.")
+    for pattern in pack.stand_ins:
+        if not _has_a_group(pattern):
+            raise ShipworthyError("bad_language_pack", f"{file}: `{pattern}` is not a regular expression with a group.")
     grammar = pack.grammar if place.isidentifier() else f"{real.parent / place}:{function}"
     return replace(pack, grammar=grammar, extensions=tuple(map(str.lower, pack.extensions)))
+
+
+def _has_a_group(pattern: str) -> bool:
+    try:
+        return re.compile(pattern).groups > 0
+    except re.error:
+        return False
