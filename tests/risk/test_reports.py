@@ -98,10 +98,11 @@ def test_go_blocks_that_repeat_are_merged(write, lines_covered):
         "mode: set",
         "m/a.go:2.12,4.2 1 1",
         "m/a.go:2.12,4.2 1 0",
-        "m/a.go:5.1,999999999999.1 1 0",
     ]
     project = write({"a.go": "package a\nfunc Fee() {\n\tcall()\n}\n", "report": "\n".join(["mode: set", *blocks])})
     assert lines_covered(project, project / "report") == {"Fee": "1/1"}
+    (project / "report").write_text("\n".join(["mode: set", *blocks, "m/a.go:5.1,999999999999.1 1 0"]))
+    assert lines_covered(project, project / "report") == {"Fee": "stale"}
 
 
 def test_an_xccov_archive(write, lines_covered):
@@ -166,19 +167,20 @@ def test_a_report_that_is_absent_or_too_large(write, shipworthy):
 
 
 def test_the_match_is_counted_and_a_file_left_out_is_missing(write, shipworthy):
-    report = lcov("DA:2,1", "DA:90,0") + lcov("DA:1,1", file="gone.py")
-    project = write({"app.py": PYTHON, "idle.py": PYTHON, "report": report})
+    report = lcov("DA:2,1") + lcov("DA:2,1", "DA:90,0", file="cut.py") + lcov("DA:1,1", file="gone.py")
+    project = write({"app.py": PYTHON, "idle.py": PYTHON, "cut.py": PYTHON, "report": report})
     arguments = "risk", "scan", project, "--coverage", project / "report"
     document = shipworthy(*arguments, "--json").json
-    assert [(row["coverage"]["status"], row["score"]) for row in document["functions"]] == [
-        ("unverified", 2),
-        ("missing", None),
-    ]
+    assert {row["file"]: (row["coverage"]["status"], row["score"]) for row in document["functions"]} == {
+        "app.py": ("unverified", 2),
+        "cut.py": ("stale", None),
+        "idle.py": ("missing", None),
+    }
     assert document["snapshot"]["report"] == {
         "format": "lcov",
-        "reportedFiles": 2,
-        "matchedFiles": 1,
+        "reportedFiles": 3,
+        "matchedFiles": 2,
         "unmatched": ["gone.py"],
     }
-    assert "past the end of app.py" in document["notes"][0]
-    assert "1 of 2 files matched" in " ".join(shipworthy(*arguments).stdout.split())
+    assert "past the end of cut.py" in document["notes"][0]
+    assert "2 of 3 files matched" in " ".join(shipworthy(*arguments).stdout.split())

@@ -173,6 +173,32 @@ def test_a_complex_new_module_that_no_test_loads_does_not_pass_the_gate(repo):
     assert repo.review("--gate")["gate"]["failures"] == [repo.function("untested")["id"] + ":coverage"]
 
 
+def test_a_function_that_grows_outside_the_suite_does_not_pass_the_gate(repo):
+    repo.write({"untested.py": repo.branchy("untested", 6)})
+    repo.commit()
+    for branches, status in ((5, 0), (8, 1)):
+        repo.write({"untested.py": repo.branchy("untested", branches)})
+        repo.record(21)
+        assert gate(repo) == status
+
+
+def test_deleting_the_tests_of_a_module_does_not_pass_the_gate(repo):
+    repo.write({"other.py": repo.branchy("other", 1)})
+    repo.commit()
+    repo.record(21)
+    repo.write({"test_other.py": ""})
+    repo.record(3, "other.py")
+    report = repo.review("--gate")
+    assert (report["gate"]["failures"], report["summary"]["total"]) == ([repo.function()["id"] + ":coverage"], 0)
+
+
+def test_stale_coverage_passes_the_gate_only_where_no_score_could_fail_it(repo):
+    repo.record(21)
+    for branches, status in ((4, 0), (7, 1)):
+        repo.write({"new.py": repo.branchy("new", branches)})
+        assert (repo.review()["current"]["coverage"], gate(repo)) == ("stale", status)
+
+
 def test_reports_for_both_sides_make_crap_comparable(repo):
     repo.write({"out/before": repo.lcov(21), "out/after": repo.lcov(2)})
     reports = "--base-coverage", "out/before", "--coverage", "out/after"

@@ -76,6 +76,15 @@ def test_findings_and_gates(shop):
     assert shop.risk("scan", "--fail-on", "warning", "--path", "busy").status == 0
 
 
+def test_a_complex_file_that_the_report_lacks_passes_no_gate(repo):
+    repo.write({"small.py": repo.branchy("small", 4), "untested.py": repo.branchy("untested", 5)})
+    repo.record(21)
+    gated = repo.risk("scan", "--fail-on", "warning", "--rule", "crap")
+    assert (gated.status, "no score in untested.py." in " ".join(gated.stdout.split())) == (1, True)
+    for way_out in ("--path app", "--path small", "--ignore coverage"):
+        assert repo.risk("scan", "--fail-on", "warning", *way_out.split()).status == 0
+
+
 def test_no_coverage_is_one_note_and_passes_no_gate(repo):
     repo.write({"app.py": "".join(repo.branchy(f"f{number}", 6) for number in range(50))})
     assert [finding["message"] for finding in repo.scan()["findings"]] == [

@@ -12,11 +12,12 @@ from shipworthy.core.finding import Finding, Skip
 from shipworthy.core.outcome import Outcome, Score, verdict_of
 from shipworthy.core.policy import Policy
 from shipworthy.risk.checkout import CHURN_DAYS, churn
-from shipworthy.risk.concerns import RuleId, concern
+from shipworthy.risk.concerns import RuleId, concern, escapes_the_suite
 from shipworthy.risk.findings import Raised, describe_evidence, raise_findings, risk_rules, unscored_note
 from shipworthy.risk.hotspots import Page, Priority, Query, page_of, ranked, select
 from shipworthy.risk.model import MAX_CRAP, FunctionRisk, Meta
 from shipworthy.risk.scan import BaselineStatus, Scan
+from shipworthy.risk.sources import first_few
 from shipworthy.risk.workspace import Workspace
 
 _SKIPS_NAMED = 10
@@ -76,7 +77,7 @@ def backlog(workspace: Workspace, scan: Scan, query: Query, baseline: Baseline |
     raised, summarised = _findings(policy, functions, meta, query)
     shown = page_of(raised, query.offset, query.limit)
     skipped = tuple(skip for skip in meta.skipped if query.covers(skip.file))
-    gates = _unjudged(config, policy, meta)
+    gates = _unjudged(config, scan, query)
     report = ScanReport(
         status="complete" if meta.complete else "partial",
         view="integration" if baseline else "worktree",
@@ -150,11 +151,20 @@ def _findings(
     return list(raise_findings(policy, functions, rules - {"coverage"})), note
 
 
-def _unjudged(config: Config, policy: Policy, meta: Meta) -> tuple[str, ...]:
+def _unjudged(config: Config, scan: Scan, query: Query) -> tuple[str, ...]:
     """A gate on warnings is a gate on CRAP, which must not pass for want of scores."""
-    is_gated = config.fail_on in ("warning", "note") and any(r.id == "crap" and policy.enabled(r) for r in risk_rules())
-    why = describe_evidence(meta.coverage, meta.report)
-    return (f"CRAP is gated, and no function has a score: {why}.",) if is_gated and not meta.scored else ()
+    meta, policy = scan.snapshot.meta, Policy(config, scan.project)
+    if config.fail_on not in ("warning", "note") or not any(r.id == "crap" and policy.enabled(r) for r in risk_rules()):
+        return ()
+    if not meta.scored:
+        return (f"CRAP is gated, and no function has a score: {describe_evidence(meta.coverage, meta.report)}.",)
+    escaping = (f for f in scan.snapshot.functions if escapes_the_suite(f) and query.covers(f.file))
+    files = list(dict.fromkeys(raised.function.file for raised in raise_findings(policy, escaping, ["coverage"])))
+    advice = "Have the coverage tool measure them, or `exclude` them."
+    message = (
+        f"CRAP is gated, and functions that could be over {MAX_CRAP} have no score in {first_few(files)}. {advice}"
+    )
+    return (message,) if files else ()
 
 
 def _changes(workspace: Workspace, meta: Meta) -> Mapping[str, int]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
-from shipworthy.risk.concerns import Concern, concerns_of
+from shipworthy.risk.concerns import Concern, concerns_of, escapes_the_suite
 from shipworthy.risk.model import FunctionRisk, Snapshot
 
 State = Literal["new", "worsened", "resolved", "unknown", "improved", "pre-existing"]
@@ -54,7 +54,7 @@ class Change(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    affected: list[Pair]  # with the function of a followed finding, changed or not
+    affected: list[Pair]  # with those that are followed, or that dropped out of the coverage, changed or not
     changed: list[Pair]
     changes: list[Change]  # by state
     unassessed: list[str]
@@ -65,7 +65,8 @@ def compare(before: Snapshot, after: Snapshot, followed: str | None = None) -> C
     files = before.gaps.keys() | after.gaps.keys()
     unassessed = {file for file in files if before.gaps.get(file) != after.gaps.get(file)}
     pairs = sorted(_provable(before, after, unassessed), key=attrgetter("latest.file", "latest.start"))
-    affected = [pair for pair in pairs if _is_changed(pair) or _owns(pair, followed)]
+    is_scored = after.meta.scored > 0
+    affected = [pair for pair in pairs if _is_changed(pair) or _owns(pair, followed) or (is_scored and _dropped(pair))]
     changes = [Change(pair, delta) for pair in affected for delta in _deltas(pair)]
     changes.sort(key=lambda change: STATES.index(change.delta.status))
     named = {skip.file for side in (before, after) for skip in side.meta.skipped}
@@ -82,6 +83,11 @@ def _provable(before: Snapshot, after: Snapshot, unassessed: set[str]) -> Iterat
 
 def _owns(pair: Pair, finding: str | None) -> bool:
     return finding is not None and any(side and finding.startswith(side.id) for side in (pair.before, pair.after))
+
+
+def _dropped(pair: Pair) -> bool:
+    """Deleting a module's tests takes it out of many tools' reports, rather than down to 0%."""
+    return bool(pair.before and pair.before.score is not None and pair.after and escapes_the_suite(pair.after))
 
 
 def _is_in(file: str, places: tuple[str, ...]) -> bool:

@@ -4,13 +4,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from shipworthy.risk.model import COMPLEX_FROM, DEEP_FROM, MAX_CRAP, FunctionRisk, lines_to_cover
+from shipworthy.core.paths import left_out_as
+from shipworthy.risk.model import COMPLEX_FROM, DEEP_FROM, MAX_CRAP, FunctionRisk, lines_to_cover, worst_crap
 
 RuleId = Literal["crap", "complexity", "nesting", "coverage"]
 
 WHY_UNSCORED = {
     "missing": "no coverage is recorded for its file",
-    "stale": "files have changed since the suite was recorded",
+    "stale": "files have changed since the coverage was measured",
     "wrong-suite": "the recorded coverage is from another suite",
     "shared-line": "it shares its lines with other code, and no counter says whether it ran",
     "no-lines": "the report measures none of its lines",
@@ -44,6 +45,12 @@ def values_of(function: FunctionRisk) -> dict[RuleId, float]:
     if function.score is None:
         values["coverage"] = 0
     return values
+
+
+def escapes_the_suite(function: FunctionRisk) -> bool:
+    """It could score over the threshold, and no usable coverage is of its file, as when no test loads that."""
+    is_unmeasured = function.coverage.status in ("missing", "stale", "wrong-suite")
+    return is_unmeasured and worst_crap(function.complexity) > MAX_CRAP and left_out_as(function.file) is None
 
 
 def concerns_of(function: FunctionRisk) -> list[Concern]:

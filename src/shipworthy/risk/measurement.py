@@ -10,7 +10,7 @@ from shipworthy.core.project import Project
 from shipworthy.risk.evidence.report import FileCoverage
 from shipworthy.risk.model import Matching, Status
 from shipworthy.risk.receipts import Receipt, load_receipt, worktree_store
-from shipworthy.risk.sources import changed_between, input_digests, is_assessed
+from shipworthy.risk.sources import changed_between, first_few, input_digests, is_assessed
 from shipworthy.risk.workspace import Workspace
 
 
@@ -20,14 +20,18 @@ class Measurement(NamedTuple):
     matching: Matching | None = None
     receipt: Receipt | None = None  # also when it no longer holds
     notes: tuple[str, ...] = ()
+    outdated: frozenset[str] = frozenset()  # files of which the report describes another version
 
 
 def from_report(workspace: Workspace, project: Project, report: Path) -> Measurement:
     from shipworthy.risk.evidence.importing import import_report
 
     imported = import_report(report, project, partial(is_assessed, workspace))
-    older = f"The report has lines past the end of {', '.join(imported.overrun[:3])}, so it is of other source."
-    return Measurement("unverified", imported.files, imported.matching, notes=(older,) if imported.overrun else ())
+    older = f"The report has lines past the end of {first_few(imported.overrun)}, so it is stale there."
+    notes = (older,) if imported.overrun else ()
+    return Measurement(
+        "unverified", imported.files, imported.matching, notes=notes, outdated=frozenset(imported.overrun)
+    )
 
 
 def from_receipt(workspace: Workspace) -> Measurement:

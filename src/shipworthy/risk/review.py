@@ -11,14 +11,13 @@ from msgspec.structs import asdict, replace
 from shipworthy.core.errors import ShipworthyError
 from shipworthy.core.finding import Finding, Skip
 from shipworthy.core.outcome import Outcome, Score, verdict_of
-from shipworthy.core.paths import left_out_as
 from shipworthy.core.policy import Policy
 from shipworthy.risk.compare import Comparison, Delta, Pair, compare
-from shipworthy.risk.concerns import Concern, RuleId
+from shipworthy.risk.concerns import Concern, RuleId, escapes_the_suite
 from shipworthy.risk.findings import describe_evidence, raise_findings, risk_rules
 from shipworthy.risk.history import load_snapshot
 from shipworthy.risk.hotspots import Page, page_of
-from shipworthy.risk.model import MAX_CRAP, FunctionRisk, Meta, Snapshot, worst_crap
+from shipworthy.risk.model import Meta, Snapshot, worst_crap
 from shipworthy.risk.scan import Scan, scan_commit, scan_worktree
 from shipworthy.risk.session import Experiments, Summary, summarise
 from shipworthy.risk.workspace import Workspace
@@ -141,21 +140,18 @@ def _regressions(policy: Policy, comparison: Comparison, now: Meta) -> Iterator[
 
 def _is_regression(pair: Pair, delta: Delta, after: Concern, now: Meta) -> bool:
     if after.rule == "coverage":
-        return delta.status == "new" and now.scored > 0 and _escapes_the_suite(pair.latest)
+        has_grown = pair.before is not None and pair.latest.complexity > pair.before.complexity
+        return (delta.status == "new" or has_grown) and now.coverage != "missing" and escapes_the_suite(pair.latest)
     if delta.status == "unknown" and pair.before:  # a base from Git has no score, but its complexity bounds it
         return after.value > worst_crap(pair.before.complexity)
     return delta.status in ("new", "worsened")
 
 
-def _escapes_the_suite(function: FunctionRisk) -> bool:
-    """Many tools leave out a file that no test loads, which must not let its functions past the gate."""
-    could_be_over = worst_crap(function.complexity) > MAX_CRAP
-    return could_be_over and function.coverage.status == "missing" and left_out_as(function.file) is None
-
-
 def _history(delta: Delta) -> str:
     if delta.status == "unknown":
         return "Even with no coverage at all, it scored less before."
+    if delta.before and delta.before.rule == "coverage":
+        return "Its complexity rose."
     return f"It was {round(delta.before.value, 2):g}." if delta.before else "This is new."
 
 

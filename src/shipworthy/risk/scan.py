@@ -97,7 +97,9 @@ def score_files(workspace: Workspace, inventory: Inventory, measurement: Measure
     is_usable = measurement.status in ("fresh", "unverified")
     absent = Coverage("missing" if is_usable else measurement.status)
     for path, file in inventory.files.items():
-        if file.functions and path in measurement.files:
+        if path in measurement.outdated:
+            coverages = [Coverage("stale")] * len(file.functions)
+        elif file.functions and path in measurement.files:
             declarations_run = workspace.languages[suffix_of(path)].declarations_run
             evidence = measurement.files[path]
             coverages = attribute(file.functions, evidence, measurement.status, declarations_run=declarations_run)

@@ -16,6 +16,7 @@ from shipworthy.syntax.languages import suffix_of
 _BUILT_FOLDERS = frozenset(
     {"node_modules", "dist", ".build", "coverage", ".git", ".venv", "__pycache__", "target", "vendor"}
 )
+_PATHS_NAMED = 5
 _NOT_SOURCE = (".d.ts", ".d.mts", ".d.cts", ".min.js")
 _STEERS_TESTS = re.compile(
     r"(?!\.crap-team).*\.json|(.*[._-])?lock(b|file)?([._-].*)?|requirements.*\.txt|go\.(mod|sum)|(pyproject|Cargo|shipworthy)\.toml"
@@ -45,8 +46,11 @@ def input_digests(workspace: Workspace, project: Project, report: str | None = N
 
 def changed_between(before: dict[str, str], after: dict[str, str]) -> str:
     """The first few inputs that differ, as text; empty if none does."""
-    moved = sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path))
-    return ", ".join(moved[:5]) + f" and {len(moved) - 5:,} more" * (len(moved) > 5)
+    return first_few(sorted(path for path in before.keys() | after.keys() if before.get(path) != after.get(path)))
+
+
+def first_few(paths: list[str]) -> str:
+    return ", ".join(paths[:_PATHS_NAMED]) + f" and {len(paths) - _PATHS_NAMED:,} more" * (len(paths) > _PATHS_NAMED)
 
 
 def storable(path: str) -> str:

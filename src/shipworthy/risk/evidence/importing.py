@@ -14,6 +14,7 @@ from shipworthy.risk.evidence.report import Call, FileCoverage, Report, Statemen
 from shipworthy.risk.model import Matching
 
 _UNMATCHED_SHOWN = 5
+_SOURCE_MAP_DRIFT = 3  # lines; Node's reporter puts some that much too late
 _MINIFIED = 2_000  # columns; converting each of a longer line would take quadratic time
 
 
@@ -35,15 +36,21 @@ def import_report(
     for written, path in paths.items():
         source = _source_lines(project, path)
         covered = _located(report, written, source)
-        files.setdefault(project.real_path(path) or path, FileCoverage()).absorb(covered)
-        # Source maps put some lines one too late.
-        if source and max((*covered.lines, *(line for line, _, _ in covered.statements), 0)) > len(source) + 1:
-            overrun.add(path)
+        real = project.real_path(path) or path
+        files.setdefault(real, FileCoverage()).absorb(covered)
+        if source and _last_line(report, written) > len(source) + _SOURCE_MAP_DRIFT:
+            overrun.add(real)
     unmatched = tuple(mask_secrets(written) for written in report.files if written not in paths)
     if not any(is_assessed(path) and (covered.lines or covered.statements) for path, covered in files.items()):
         raise refusal(file, _why_useless(report, len(paths), project))
     matching = Matching(report.format, len(report.files), len(paths), unmatched[:_UNMATCHED_SHOWN])
     return Imported(files, matching, sorted(overrun))
+
+
+def _last_line(report: Report, written: str) -> int:
+    covered = report.files[written]
+    ends = (block.end_line for block in report.blocks.get(written, ()))
+    return max((0, *covered.lines, *(statement.line for statement in covered.statements), *ends))
 
 
 def _why_useless(report: Report, matched: int, project: Project) -> str:
