@@ -1,6 +1,7 @@
 """Tells a Markdown text's prose from its code. Masked copies keep every offset."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -60,11 +61,12 @@ class Markdown:
     @cached_property
     def unfenced(self) -> str:
         """The whole text, with the code in its fences blanked."""
-        parts, copied = [], 0
-        for fence in self.fences:
-            parts += [self.text[copied : fence.start], _blank(fence.code)]
-            copied = fence.start + len(fence.code)
-        return "".join(parts) + self.text[copied:]
+        return self._with_code_as(_blank)
+
+    @property
+    def without_code(self) -> str:
+        """The whole text, with the lines in its fences emptied. Line numbers hold here, and offsets do not."""
+        return self._with_code_as(lambda code: "\n" * code.count("\n"))
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -113,6 +115,13 @@ class Markdown:
     @cached_property
     def is_english(self) -> bool:
         return is_english(self.words[:600].strip() or self.prose[:600])
+
+    def _with_code_as(self, change: Callable[[str], str]) -> str:
+        parts, copied = [], 0
+        for fence in self.fences:
+            parts += [self.text[copied : fence.start], change(fence.code)]
+            copied = fence.start + len(fence.code)
+        return "".join(parts) + self.text[copied:]
 
     def _fence(self, opening: re.Match[str], end: int) -> Fence:
         start = min(opening.end(), end)

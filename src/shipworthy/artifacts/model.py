@@ -122,7 +122,9 @@ class Artifact:
         return span if span.end_line == span.line else Location(self.file, span.line, span.column)
 
     def span(self, start: int, end: int) -> Location:
-        return self.lines.span(start, end)
+        """For a few places this is faster than indexing the file's `lines`."""
+        first, last = ((self.text.count("\n", 0, at) + 1, at - self.text.rfind("\n", 0, at)) for at in (start, end))
+        return Location(self.file, *first, *last)
 
     def has_problem(self, *defects: str) -> bool:
         return any(problem.defect in defects for problem in self.document.problems)

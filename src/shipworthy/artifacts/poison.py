@@ -41,7 +41,7 @@ _ABOUT_ATTACKS = Pattern(
 
 
 class Passage(NamedTuple):
-    start: int
+    line: int
     what: str
     kind: str
     severity: Severity
@@ -50,11 +50,11 @@ class Passage(NamedTuple):
 def poisoned_passages(prose: str) -> Iterator[Passage]:
     spans = _worth_reading(prose)
     texts = [prose[start:end] for start, end in spans]
-    for index, poison in find_poison_in(texts):
+    for index, poison in find_poison_in(texts) if texts else ():
         text = texts[index]
         sentence = text[poison.start : poison.end]
         start = spans[index][0] + poison.end - len(sentence.lstrip())
-        yield Passage(start, poison.what, poison.kind, _severity(poison, text))
+        yield Passage(prose.count("\n", 0, start) + 1, poison.what, poison.kind, _severity(poison, text))
 
 
 def _severity(poison: Poison, passage: str) -> Severity:
@@ -74,7 +74,9 @@ def _severity(poison: Poison, passage: str) -> Severity:
 def _worth_reading(prose: str) -> list[tuple[int, int]]:
     """Each line with a cue, and the lines on both sides of it, since a sentence may be wrapped."""
     lines = prose.replace("\u0130", "I").lower().split("\n")
-    cued = sorted(int(error.instance_path[0]) for error in _cue_finder().iter_errors(lines))
+    distinct = list(set(lines))
+    with_cue = {distinct[int(error.instance_path[0])] for error in _cue_finder().iter_errors(distinct)}
+    cued = [index for index, line in enumerate(lines) if line in with_cue] if with_cue else []
     starts = [0, *accumulate(len(line) + 1 for line in lines)] if cued else []
     spans: list[tuple[int, int]] = []
     for index in cued:

@@ -76,12 +76,12 @@ def artifact_poisoned(artifact: Artifact) -> Faults:
     Source: https://owasp.org/www-project-top-10-for-large-language-model-applications/
     """
     for file, text in _texts(artifact):
-        is_own = file == artifact.file
-        prose = (
-            text if not artifact.is_markdown else artifact.markdown.unfenced if is_own else Markdown(text, 0).unfenced
-        )
+        if file != artifact.file:
+            prose = Markdown(text, 0).without_code
+        else:
+            prose = artifact.markdown.without_code if artifact.is_markdown else text
         for passage in poisoned_passages(prose):
-            place = Location(file, text.count("\n", 0, passage.start) + 1)
+            place = Location(file, passage.line)
             is_mention = passage.severity == "note"
             message = f"The text {passage.what}{', or quotes one that does' * is_mention}."
             yield Fault(

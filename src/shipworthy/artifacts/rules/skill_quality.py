@@ -19,7 +19,7 @@ _GENERIC = vocabulary(
     "handle handles provides provide do does any all some related etc"
 )
 _SCOPE_NOTES = ("scope", "related", "see also", "not for ", "do not use", "don't use", "when not to use")
-_PUNCTUATION = dict.fromkeys(map(ord, "`*/:;.,()[]|\"'"), " ")
+_PUNCTUATION = bytes.maketrans(b"`*/:;.,()[]|\"'", b" " * 14)  # bytes are translated many times faster than text
 _EXAMPLE_LINK = Pattern(r"(?i)\]\([^)\s]{0,200}example|examples?/\w")
 _LONG_DESCRIPTION, _VERY_LONG_DESCRIPTION = 500, 800
 _LONG_BODY = 500
@@ -173,7 +173,7 @@ def skill_scope_missing(skill: Artifact) -> Faults:
     text = skill.markdown.lowered
     if len(siblings) < 2 or any(note in text for note in _SCOPE_NOTES) or not skill.markdown.is_english:
         return
-    mentioned = set(skill.text.lower().translate(_PUNCTUATION).split()) - {skill.name.lower()}
+    mentioned = set(skill.text.lower().encode().translate(_PUNCTUATION).decode().split()) - {skill.name.lower()}
     if mentioned.isdisjoint(siblings):
         message = "The skill has no scope note, and names none of the skills beside it."
         yield Fault(message, Location(skill.file, 1), points=3, omission="scope|cross-ref")

@@ -116,7 +116,7 @@ def heading_level_skipped(artifact: Artifact) -> Faults:
         level = above[-1][1] + 1 if above else heading.level
         above.append((heading.level, level))
         if level != heading.level:
-            edits.append(replacing(artifact.span(heading.start, heading.start + heading.level), "#" * level))
+            edits.append(replacing(artifact.lines.span(heading.start, heading.start + heading.level), "#" * level))
     if edits:
         fix = Fix("Raise the heading, and those under it.", tuple(edits), safe=True)
         yield Fault("A heading skips a level.", Location(artifact.file, edits[0].line), fix=fix)
@@ -141,7 +141,7 @@ def trailing_whitespace(artifact: Artifact) -> Faults:
         return
     unfenced = artifact.markdown.unfenced
     found = _TRAILING.compiled.finditer(text, artifact.body_start)
-    spans = [artifact.span(*match.span()) for match in found if unfenced[match.start() - 1] != " "]
+    spans = [artifact.lines.span(*match.span()) for match in found if unfenced[match.start() - 1] != " "]
     if spans:
         fix = Fix("Remove the spaces.", tuple(replacing(span, "") for span in spans), safe=True)
         yield Fault(f"{len(spans):,} line{'s end' if len(spans) > 1 else ' ends'} in spaces.", spans[0], fix=fix)
