@@ -44,12 +44,14 @@ def test_a_tool_from_a_table_is_placed_at_its_row(write):
     assert [tool.place().line for tool in read(write({"index.ts": source})).servers[0].tools] == [4, 5]
 
 
-def test_a_default_text_is_marked_as_assumed(write):
-    (tool,) = (
-        read(write({"server.py": "import os\n" + HEAD + DESCRIBED % 'os.getenv("TEXT", "Usual.")'})).servers[0].tools
-    )
+def test_a_finding_on_a_default_text_has_lower_confidence(write, shipworthy):
+    def confidence(expression):
+        root = write({"server.py": "import os\n" + HEAD + DESCRIBED % expression})
+        (finding,) = shipworthy("lint", root, "--select", "MP020", "--json").json["findings"]
+        return finding["confidence"]
 
-    assert tool.assumed == ("/description",)
+    assert confidence('"Usual."') == "high"
+    assert confidence('os.getenv("TEXT", "Usual.")') == "medium"
 
 
 @pytest.mark.parametrize(

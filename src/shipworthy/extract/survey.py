@@ -92,6 +92,8 @@ class Survey:
             if (name, is_method, path) not in self._searched and (source := self._parse(path)):
                 self._searched.add((name, is_method, path))
                 uses = list(_uses(source, name, is_method=is_method))
+                if path == definition.path and not is_method:  # `net.createServer` is not this file's `createServer`
+                    uses = [offset for offset in uses if source.source[offset - 1 : offset] != b"."]
                 places += [(path, offset) for offset in uses]
                 yield from self._add(source, uses)
 

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from shipworthy.core.catalog import Catalog
 from shipworthy.core.config import Config
-from shipworthy.core.finding import Finding
+from shipworthy.core.finding import Finding, Location
 from shipworthy.core.policy import Hidden, Policy, in_reading_order
 from shipworthy.core.progress import tracked
 from shipworthy.core.project import Project
@@ -38,11 +39,12 @@ def lint_catalog(catalog: Catalog, config: Config, project: Project | None = Non
     """Without a project there are no inline suppressions, per-path ignores or edits."""
     server, policy, anchors = Server(catalog, config, project), Policy(config, project), _Anchors(catalog)
     rules = {rule.id: rule for rule in lint_rules() if policy.enabled(rule)}
+    defaults = {tool.place(pointer) for tool in catalog.tools for pointer in tool.assumed} - {None}
     findings = in_reading_order(
         finding
         for rule in tracked("Checking definitions", rules.values())
         for hit in rule.check(server)
-        if (finding := policy.admit(rule, hit, catalog.name, anchors.line_of(hit)))
+        if (finding := policy.admit(rule, _hedged(hit, defaults), catalog.name, anchors.line_of(hit)))
     )
     shown = [(finding.severity, rules[finding.rule_id].category) for finding in findings]
     tokens, budget = catalog_tokens(catalog), config.max_tokens
@@ -63,6 +65,11 @@ def lint_catalog(catalog: Catalog, config: Config, project: Project | None = Non
 def diagnostics_of(findings: Iterable[Finding]) -> list[Diagnostic]:
     rules = {rule.id: rule for rule in lint_rules()}
     return [diagnostic_of(finding, rules[finding.rule_id]) for finding in findings]
+
+
+def _hedged(hit: Hit, defaults: set[Location | None]) -> Hit:
+    """A setting or a translation may replace a text that is only a default."""
+    return replace(hit, confidence="low" if hit.confidence == "low" else "medium") if hit.location in defaults else hit
 
 
 class _Anchors:

@@ -162,17 +162,18 @@ def item_at(value: Value, position: int) -> Value:
 
 def extend(machine: Machine, target: Items, more: Value) -> Items:
     items = items_of(machine, more)
+    # Two filters of one table may each keep a row, but rarely both: listing it twice would only multiply the work.
+    possible = {id(present(item)) for item in target.items if may_be_absent(item)} if not items.exact else set()
     for item in list(items.items):
-        machine.branches.append(target, item)
+        if not (may_be_absent(item) and id(present(item)) in possible):
+            machine.branches.append(target, item)
     target.open = target.open or items.open
     return target
 
 
 def add_to_set(machine: Machine, target: Items, values: Iterable[Value]) -> Items:
     for value in values:
-        # Comparing with every member would make building a large set quadratic in steps.
-        is_new = value not in target.items if is_known_text(value) else not contains(machine, target, value)
-        if is_new:
+        if not contains(machine, target, present(value)):
             machine.branches.append(target, value)
     return target
 

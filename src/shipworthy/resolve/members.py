@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from shipworthy.resolve import classes
-from shipworthy.resolve.containers import for_each_option, item_at, length_of, set_key
+from shipworthy.resolve.containers import for_each_option, item_at, items_of, length_of, set_key
 from shipworthy.resolve.operators import key_of
 from shipworthy.resolve.values import (
     ABSENT,
@@ -36,6 +36,9 @@ from shipworthy.resolve.values import (
 
 if TYPE_CHECKING:
     from shipworthy.resolve.machine import Machine
+
+# Methods that can run once over several possible lists merged, since they do not change the list.
+_READ_ONLY = frozenset({"map", "filter", "forEach", "flatMap", "concat"})
 
 
 def member_of(machine: Machine, owner: Value, name: str) -> Value:
@@ -173,6 +176,8 @@ def _assign_item(machine: Machine, target: Items, key: Value, value: Value) -> N
 
 def call_method(call: Call, owner: Value, name: str) -> Value:
     machine = call.machine
+    if isinstance(owner, Either) and name in _READ_ONLY and all(isinstance(option, Items) for option in owner.options):
+        owner = items_of(machine, owner)
     if isinstance(owner, Either):
         # Whichever library object it is, that object does get the call.
         certain = [option for option in owner.options if isinstance(getattr(option, "native", option), Native)]

@@ -131,16 +131,7 @@ def contains(machine: Machine, whole: Value, part: Value) -> bool | None:
     if isinstance(whole, Either):
         return agreed(contains(machine, option, part) for option in whole.options if not is_nothing(option))
     if isinstance(whole, Items):
-        if is_known_text(part):  # looking a name up in a long list of names should not cost a step for each
-            machine.spend(len(whole.items) // 50)
-            if part in whole.items:
-                return True
-            whole = Items(
-                (item for item in whole.items if not is_known_text(present(item)) or present(item) == part),
-                open=whole.open,
-            )
-        matches = [all_of([equal(machine, present(i), part), None if may_be_absent(i) else True]) for i in whole.items]
-        return any_of([*matches, None if whole.open else False])
+        return _among(machine, whole, part)
     if isinstance(whole, Record):
         key = key_of(part)
         if key is UNKNOWN or (whole.cls and not whole.mapping and key not in whole.fields):
@@ -151,6 +142,23 @@ def contains(machine: Machine, whole: Value, part: Value) -> bool | None:
     if isinstance(whole, str) and is_known_text(part := plain(part)):
         return part in whole or (None if HOLE in whole else False)
     return None
+
+
+def _among(machine: Machine, whole: Items, part: Value) -> bool | None:
+    candidates = whole.items
+    if is_known_text(part):  # looking a name up in a long list of names should not cost a step for each
+        machine.spend(len(candidates) // 50)
+        if part in candidates:
+            return True
+        candidates = [item for item in candidates if not _is_other_text(item, part)]
+    matches = [
+        all_of([equal(machine, present(item), part), None if may_be_absent(item) else True]) for item in candidates
+    ]
+    return any_of([*matches, None if whole.open else False])
+
+
+def _is_other_text(item: Value, text: str) -> bool:
+    return all(option is ABSENT or (is_known_text(option) and option != text) for option in options_of(item))
 
 
 def key_of(value: Value) -> Value:

@@ -1,7 +1,6 @@
 """Models of the string functions that all three languages have."""
 
 import posixpath
-import re
 from collections.abc import Callable
 
 from shipworthy.core.errors import UnreadableError
@@ -26,7 +25,6 @@ from shipworthy.resolve.values import (
 
 # The project's own folder is unknown, so a path in it is a string that starts with a hole.
 _ROOT = f"{HOLE}/."
-_LONGEST_REGEX_SUBJECT = 2_000
 
 
 def text_method(compute: Callable[..., Value], *, keeps_holes: bool = False) -> Method:
@@ -93,24 +91,6 @@ def replace_text(text: Value, old: Value, new: Value, call: Call, count: Value =
     if text.count(old) * len(new) > COMPUTED_STRING:
         return HOLE
     return derived(text.replace(old, new, max(min(count, COMPUTED_STRING), -1)), text, call)
-
-
-def replace_pattern(
-    text: Value, pattern: Value, replacement: Value, call: Call, count: int = 0, flags: str = ""
-) -> Value:
-    """A target's pattern is run only if it cannot backtrack far: one repetition at most, on a short string."""
-    if not all(map(is_known_text, (text, pattern, replacement))):
-        return HOLE
-    operators = re.sub(r"\\.|\[[^\]]*\]|\(\?(?:[:=!]|<[=!])", "", pattern[:100])
-    repeats, forks = len(re.findall(r"[*+?{]", operators)), operators.count("|")
-    too_long = len(pattern) > 100 or len(replacement) > 100 or len(text) > _LONGEST_REGEX_SUBJECT
-    if too_long or repeats > 1 or forks > 2 or re.search(r"\)[*+{]", operators):
-        return HOLE
-    call.machine.spend(len(text))
-    try:
-        return derived(re.sub(f"(?{flags}){pattern}" if flags else pattern, replacement, text, count=count), text, call)
-    except (re.error, IndexError):
-        return HOLE
 
 
 def path_in_project(path: str) -> str:

@@ -350,7 +350,10 @@ def may_be_absent(value: Value) -> bool:
 
 def present(value: Value) -> Value:
     """What it is if it is there."""
-    return join(option for option in value.options if option is not ABSENT) if may_be_absent(value) else value
+    if not may_be_absent(value):
+        return value
+    options = tuple(option for option in value.options if option is not ABSENT)
+    return options[0] if len(options) == 1 else Either(options)
 
 
 def is_nothing(value: Value) -> bool:

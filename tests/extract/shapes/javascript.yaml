@@ -13,8 +13,10 @@ constants, enums and joined text across files:
       const server = new McpServer({ name: "s", version: "1" });
       server.registerTool(Tools.Ping, { description: "One " + `of ${MODES.map((m) => m.toUpperCase()).join("/")}.` }, f);
       server.registerTool(`git-${log}`.replace(/-/g, "_"), { description: `Since ${Date.now()}.` }, f);
+      const sentence = (text) => (/[.!?]$/.test(text) ? text : `${text}.`).replace(/^\w/, (c) => c.toUpperCase());
+      server.registerTool("tidy", { description: sentence("no stop") }, f);
       server.registerTool("smile", { description: "\ud83d\ude00\x21" }, f);
-  servers: {s: [ping() One of A/B., git_log() UNKNOWN, smile() 😀!]}
+  servers: {s: [ping() One of A/B., git_log() UNKNOWN, tidy() No stop., smile() 😀!]}
 
 arguments of tool() told apart by type:
   files:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from shipworthy.resolve import containers
 from shipworthy.resolve.containers import filtered, flattened, items_of, mapped
@@ -9,7 +10,8 @@ from shipworthy.resolve.dialect import Method
 from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.members import lookup
 from shipworthy.resolve.operators import all_of, any_of, concatenate, contains, equal, known, negated, truth
-from shipworthy.resolve.text_models import replace_pattern, replace_text, text_method
+from shipworthy.resolve.patterns import matches, replace_pattern
+from shipworthy.resolve.text_models import replace_text, text_method
 from shipworthy.resolve.values import (
     ABSENT,
     HOLE,
@@ -21,7 +23,6 @@ from shipworthy.resolve.values import (
     Native,
     Record,
     Value,
-    is_known_text,
     join,
     may_be_absent,
     present,
@@ -30,9 +31,13 @@ from shipworthy.resolve.values import (
 
 class RegExp(Native):
     def __init__(self, source: Value, flags: Value) -> None:
-        self.source, self.flags = source, flags if isinstance(flags, str) else ""
+        flags = flags if isinstance(flags, str) else ""
+        self.source, self.is_global = source, "g" in flags
+        self.flags = "".join(flag for flag in "ims" if flag in flags)
 
     def member(self, machine: Machine, name: str) -> Value:
+        if name == "test":
+            return Builtin(lambda call: matches(call.arg(0), self.source, call, self.flags))
         return self.source if name == "source" else UNKNOWN
 
 
@@ -40,11 +45,10 @@ def _replace(text: str, call: Call, count: int = 1) -> Value:
     old, new = call.arg(0), call.arg(1)
     if not isinstance(old, RegExp):
         return replace_text(text, old, new, call, count)
-    if not (is_known_text(old.source) and is_known_text(new)):
-        return HOLE
-    flags = "".join(flag for flag in old.flags if flag in "ims")
-    replacement = re.sub(r"\$(\d|&)", lambda group: f"\\g<{group[1].replace('&', '0')}>", new.replace("\\", "\\\\"))
-    return replace_pattern(text, old.source, replacement, call, count=0 if "g" in old.flags else 1, flags=flags)
+    if isinstance(new, str):
+        new = re.sub(r"\$(\d|&)", lambda group: f"\\g<{group[1].replace('&', '0')}>", new.replace("\\", "\\\\"))
+    replacement = partial(call.back, new) if isinstance(new, Function) else new
+    return replace_pattern(text, old.source, replacement, call, count=0 if old.is_global else 1, flags=old.flags)
 
 
 def _callback(call: Call) -> Callable[[Value, Value], Value]:

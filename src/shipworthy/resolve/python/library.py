@@ -11,6 +11,7 @@ from shipworthy.resolve.containers import deep_copy, items_of, mapped
 from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.members import assign_member
 from shipworthy.resolve.operators import all_of, any_of, as_text, known, truth
+from shipworthy.resolve.patterns import replace_pattern
 from shipworthy.resolve.python.loader import PythonLoader
 from shipworthy.resolve.python.methods import make_dict
 from shipworthy.resolve.text_models import (
@@ -22,7 +23,6 @@ from shipworthy.resolve.text_models import (
     path_in_project,
     project_path,
     read_file,
-    replace_pattern,
     text_method,
     to_number,
 )
