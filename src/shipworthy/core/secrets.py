@@ -34,6 +34,7 @@ _FORMATS = {
         r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){0,20}+(?P<secret>[\w+/=]{40}(?:[\w+/=\s]|\\n){0,8000}+)",
     ),
 }
+_MARKERS = [marker for markers, _ in _FORMATS.values() for marker in markers]
 _PLACEHOLDER = re.compile(r"example|placeholder|your[_-]|_here|dummy|redacted|x{6}|0{6}|123456|abcdef", re.IGNORECASE)
 _MASK = "[masked]"
 
@@ -46,9 +47,10 @@ class Secret(NamedTuple):
 
 def find_secrets(text: str) -> Iterator[Secret]:
     """Credentials in `text`, leaving out the placeholders that documentation uses."""
-    for kind, (markers, pattern) in _FORMATS.items():
+    present = {marker for marker in _MARKERS if marker in text}  # most text has none
+    for kind, (markers, pattern) in _FORMATS.items() if present else ():
         # Searching with the pattern itself would try every offset, which takes 50 ms a megabyte.
-        starts = [found.start() for marker in markers if marker in text for found in re.finditer(marker, text)]
+        starts = [found.start() for marker in markers if marker in present for found in re.finditer(marker, text)]
         end = 0
         for start in sorted(starts):
             if start >= end and (match := _compiled(pattern).match(text, start)):
