@@ -41,10 +41,15 @@ class Entry(Struct, frozen=True):
 
     def knows(self, pointer: str) -> bool:
         """Whether the value at `pointer`, or its absence, can be relied on. Parts inside it may still be unknown."""
-        if not self.unknown:
-            return True
-        if any(ancestor in self.unknown for ancestor in lineage(pointer)):
-            return False
+        inside, may_be_open = f"{pointer}/", False
+        for other in self.unknown:
+            if inside.startswith(f"{other}/"):
+                return False
+            may_be_open = may_be_open or (other.endswith("/-") and inside.startswith(other[:-1]))
+        return not may_be_open or self._knows_member(pointer)
+
+    def _knows_member(self, pointer: str) -> bool:
+        """A member that is present is known, even where its container may have more."""
         value, walked = self.definition, ""
         for step in pointer.split("/")[1:]:
             key = step.replace("~1", "/").replace("~0", "~")

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 
 def child(pointer: str, *steps: str | int) -> str:
-    return pointer + "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in steps)
+    for step in steps:
+        pointer += "/" + str(step).replace("~", "~0").replace("/", "~1")
+    return pointer
 
 
 def steps_of(pointer: str) -> list[str]:
