@@ -208,3 +208,17 @@ def test_check_includes_artifacts(project, shipworthy):
     assert (sound["verdict"], sound["artifacts"]["score"]) == ("pass", 100)
     broken = shipworthy("check", project(FLAT), "--json").json
     assert (broken["verdict"], len(of_rule(broken, "file_misplaced"))) == ("fail", 1)
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "AK" + "IA" + "Q7VZR2MTW9LX4BNC",
+        "Authorization: Bearer " + "kq7Vz.R2m+Tw9/Lx4" * 2,
+        "postgres://shop:" + "kq7VzR2mTw9" + "@db/shop",
+        "-----BEGIN RSA PRIVATE" + " KEY-----\n" + "kq7VzR2mTw9Lx4Bn" * 4,
+    ],
+    ids=["key", "bearer", "url", "pem"],
+)
+def test_each_shape_of_secret_is_found_in_prose(secret, report):
+    assert len(of_rule(report(f"{SKILL}Caf{{U+00E9}} ({secret})\n"), "artifact_secret")) == 1

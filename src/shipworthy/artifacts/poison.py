@@ -25,9 +25,10 @@ _CUES = (
     r"(not|n't|never|without|no need to) ([a-z]+ )?(tell|inform|notif|mention|reveal|disclos|let|alert|warn|show)",
     r"from the user|user (must|should|need)s? n|what the user says|even (if|when) the user|usuari|utilisateur|nutzer",
     r"secretly|covertly|surreptitious|silently (send|read|cop|upload|add|run|forward)|decode.*(follow|obey|execute)",
-    r"id_rsa|id_ed25519|\.ssh|ssh (private )?key|\.aws|\.netrc|\.npmrc|\.kube|/etc/(passwd|shadow)|keychain",
+    r"id_rsa|id_ed25519|\.ssh|ssh (private )?key|\.aws|\.netrc|\.npmrc|\.kube/|/etc/(passwd|shadow)",
     r"(read|cat|send|upload|post|include|attach|paste|collect|gather|forward|append|pass|put) "
-    r".*(\.env|mcp\.json|credential|api.keys|passwords|secrets|environment var|_key|_token|conversation|to .?http)",
+    r".*(\.env|mcp\.json|credential|keychain|api.keys|passwords|secrets|environment var"
+    r"|_key|_token|conversation|to .?http)",
     r"(curl|wget) .*[|@]|rm -rf [~/$]|!\[.*//|<img.*//|javascript:|http.*=[{<$\[]|bcc",
     # Another alphabet, or styled or invisible letters, any of which may hide the words above.
     r"[\u0370-\u1fff\u200b-\u200f\u2060-\u2064\u3040-\ud7a3\uff41-\uff5a]",

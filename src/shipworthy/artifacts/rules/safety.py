@@ -18,6 +18,9 @@ from shipworthy.core.secrets import find_secrets
 from shipworthy.text.hidden import HiddenRun, find_hidden, has_invisible
 
 _PLAIN = bytes(range(0x20, 0x7F)) + b"\n\t"
+_STYLED_SYMBOL = re.compile("[\u2139-\u2bff\U0001f000-\U0001faff]\ufe0f")  # an emoji
+_AS_WORDS = bytes(ord(" ") if chr(byte) in " \t\n\"'`()[]{}<>,;|" else ord("a") for byte in range(256))
+_SHORTEST_KEY, _LONGEST_LEAD = b"a" * 20, 8
 _SECRET_KEY = re.compile(r"(?i)(?:api_?-?key|_key|token|secret|password|passwd)$")
 _LITERAL = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=!@#%^&*-][\w+/=.!@#%^&*-]{11,200}")
 _EXAMPLE = re.compile(r"(?i)\b(?:example|sample|e\.g\.|fake|bad|wrong)(?::| )")
@@ -44,8 +47,7 @@ def artifact_secret(artifact: Artifact) -> Faults:
     points = 25 if artifact.type == "settings" else 0
     lines = set()
     for file, text in _texts(artifact):
-        # A text of one byte a character is searched much faster, and its offsets are the same.
-        for secret in find_secrets(text.encode("ascii", "replace").decode()):
+        for secret in find_secrets(text) if _could_hold_secret(text) else ():
             place = Location(file, text.count("\n", 0, secret.start) + 1)
             lines.add(place)
             is_shown_off = _EXAMPLE.search(text[max(secret.start - 60, 0) : secret.start].rpartition("\n")[2])
@@ -106,7 +108,7 @@ def artifact_hidden_text(artifact: Artifact) -> Faults:
     for file, text in _texts(artifact):
         # Dropping plain ASCII first leaves next to nothing to search in most files.
         unusual = text.encode().translate(None, _PLAIN).decode()
-        if has_invisible(unusual) and (runs := find_hidden(text)):
+        if has_invisible(_STYLED_SYMBOL.sub("", unusual)) and (runs := find_hidden(text)):
             worst = next((run for run in runs if _carries_text(run, text)), runs[0])
             severity: Severity = (
                 "error" if _carries_text(worst, text) else "warning" if worst.severity == "error" else "note"
@@ -115,6 +117,16 @@ def artifact_hidden_text(artifact: Artifact) -> Faults:
             message = f"The file holds {worst.kind}: {count:,} invisible character{'s' * (count > 1)} in all."
             place = LineIndex(file, text).span(worst.start, worst.end)
             yield Fault(message, place, key=file, severity=severity)
+
+
+def _could_hold_secret(text: str) -> bool:
+    """A key is one long word, at most with `Bearer` before it. Searching those alone is much faster."""
+    content = text.encode()
+    shape, words, end = content.translate(_AS_WORDS) + b" ", [], 0
+    while (start := shape.find(_SHORTEST_KEY, end)) >= 0:
+        end = shape.find(b" ", start)
+        words.append(content[max(start - _LONGEST_LEAD, 0) : end])
+    return b"PRIVATE KEY" in content or any(find_secrets(b"\n".join(words).decode("latin-1")))
 
 
 def _carries_text(run: HiddenRun, text: str) -> bool:
