@@ -24,7 +24,7 @@ REACHED = {
     "Python": (
         {
             "main.py": "from shop import Cart, tax\nfrom lib import helper\ndef handler(d):\n"
-            "    d.get(1)\n    local()\n"
+            "    d.get(1)\n    to_thread(local)\n"
             "    Cart().total()\n    return tax.rate(helper())\n"
             "def local():\n    return map(lambda a: local(), [])\ndef idle(): pass\n",
             "shop/cart.py": "class Cart:\n    def __init__(s): pass\n    def total(s): s.add()\n"

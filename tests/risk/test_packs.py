@@ -77,6 +77,7 @@ def test_a_grammar_can_be_a_library_beside_the_manifest(scan):
         ({"extensions": [".PY"]}, "`.py` already belongs to python"),
         ({"id": "go"}, "`go` already belongs"),
         ({"controls": ["no_such_node"]}, "does not fit its grammar"),
+        ({"stand_ins": {"(": ""}}, "not a regular expression"),
         ({"control": []}, "Did you mean `controls`?"),
     ],
 )

@@ -18,7 +18,8 @@ def test_a_recorded_suite_gives_fresh_scores(repo):
 
 
 @pytest.mark.parametrize(
-    "file", ["app.py", "tests/test_app.py", "uv.lock", "pyproject.toml", "data/cases.json", "web/a.ts"]
+    "file",
+    ["app.py", "tests/test_app.py", "uv.lock", "pyproject.toml", "data/cases.json", "web/a.ts", "test.sh", "Makefile"],
 )
 def test_any_input_makes_it_stale_until_the_edit_is_undone(repo, file):
     repo.configure(exclude=["tests/"])
@@ -28,6 +29,12 @@ def test_any_input_makes_it_stale_until_the_edit_is_undone(repo, file):
     assert file in repo.scan()["notes"][0]
     repo.write({file: repo.branchy()}) if file == "app.py" else (repo.root / file).unlink()
     assert state(repo) == ("fresh", 11)
+
+
+def test_another_command_is_another_suite(repo, tmp_path):
+    repo.record(21)
+    (tmp_path / "other.toml").write_text('[risk]\ncommand = ["make", "smoke"]\n')
+    assert repo.scan("--config", tmp_path / "other.toml")["snapshot"]["coverage"] == "wrong-suite"
 
 
 def test_prose_build_output_and_commits_leave_it_fresh(repo):

@@ -259,6 +259,8 @@ def test_the_chat_text_the_terminal_and_the_scorecard(repo, tmp_path):
         assert (image.size, image.getpixel((187, 62))) == ((1020, 375), (0x4C, 0xD2, 0x95))  # a full, green ring
     assert "resolved crap 100.62 → - fee app.py" in " ".join(repo.risk("review").stdout.split())
     assert repo.risk("review", "--scorecard", tmp_path / "no/card.png").status == 2
+    assert repo.risk("review", "--scorecard", "app.py").status == 2
+    assert (repo.root / "app.py").read_text() == repo.branchy(branches=1)
 
 
 def function(complexity, depth, covered=None, executable=10):

@@ -48,6 +48,8 @@ def from_receipt(workspace: Workspace) -> Measurement:
         return Measurement("wrong-suite", receipt=receipt)
     if changed := changed_between(receipt.inputs, input_digests(workspace, workspace.whole_checkout, receipt.report)):
         return Measurement("stale", receipt=receipt, notes=(f"Changed since the suite was recorded: {changed}.",))
+    if workspace.settings.command not in (None, receipt.command):  # by a config file that is not one of the inputs
+        return Measurement("wrong-suite", receipt=receipt)
     prefix = workspace.prefix
     files = {path.removeprefix(prefix): file for path, file in receipt.files.items() if path.startswith(prefix)}
     return Measurement("fresh", files, receipt.matching, receipt)

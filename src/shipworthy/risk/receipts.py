@@ -18,6 +18,7 @@ class Receipt(Struct, frozen=True, kw_only=True):
     """Paths start at the top of the checkout."""
 
     suite: str
+    command: tuple[str, ...]
     inputs: dict[str, str]  # the digest of each file that could change what the suite does
     run: str
     at: str

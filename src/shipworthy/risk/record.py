@@ -79,6 +79,7 @@ def record(workspace: Workspace, report: Path, command: Sequence[str], echo: Cal
     imported = import_report(file, project, is_in_scope, ran_in=folder)
     receipt = Receipt(
         suite=workspace.settings.suite,
+        command=tuple(command),
         inputs=before,
         run=str(uuid.uuid4()),
         at=timestamp(),

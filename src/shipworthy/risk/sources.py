@@ -19,8 +19,10 @@ _BUILT_FOLDERS = frozenset(
 _PATHS_NAMED = 5
 _NOT_SOURCE = (".d.ts", ".d.mts", ".d.cts", ".min.js")
 _STEERS_TESTS = re.compile(
-    r"(?!\.crap-team).*\.json|(.*[._-])?lock(b|file)?([._-].*)?|requirements.*\.txt|go\.(mod|sum)|(pyproject|Cargo|shipworthy)\.toml"
-    r"|(pytest|tox)\.ini|setup\.cfg|\.coveragerc"
+    r"(?!\.crap-team).*\.json|(pyproject|Cargo|shipworthy)\.toml|go\.(mod|sum|work)"
+    r"|(.*[._-])?lock(b|file)?([._-].*)?|requirements.*\.txt|Package\.resolved"
+    r"|(pytest|tox)\.ini|setup\.cfg|\.(coverage|nyc|c8|mocha|babel|swc)rc(\..*)?"
+    r"|.*\.sh|(GNUm|[Mm])akefile|[Jj]ustfile"
 )
 
 
@@ -121,9 +123,8 @@ def _suffixes(workspace: Workspace) -> set[str]:
 
 
 def _is_input(path: str, suffixes: Container[str]) -> bool:
-    return (suffix_of(path) in suffixes or bool(_STEERS_TESTS.fullmatch(path.rpartition("/")[2]))) and not _is_built(
-        path
-    )
+    can_steer = suffix_of(path) in suffixes or _STEERS_TESTS.fullmatch(path.rpartition("/")[2]) is not None
+    return can_steer and not _is_built(path)
 
 
 def _is_built(path: str) -> bool:

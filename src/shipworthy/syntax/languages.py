@@ -41,7 +41,7 @@ class Manifest(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_field
     nesting: Patterns = ()  # add a level
     chained: Patterns = ()  # controls that stay at the level of the one they continue, such as `else if`
     uncounted: Patterns = ()  # exceptions to the lists above, such as a default arm
-    calls: Patterns = ()  # the name in `name(...)` or `value.name(...)`
+    calls: Patterns = ()  # the name in `name(...)`, `value.name(...)` or `other(name)`
     imports: Patterns = ()
     need_body: tuple[str, ...] = ()  # node types that only declare a function when they have no `body`
     labels: dict[str, str] = {}  # node type -> the name of every function of that type

@@ -175,6 +175,8 @@ def review(
 
     if chat and not output.is_text:
         raise click.UsageError("--chat is a format of its own. The JSON report has the same text in `summary.chat`.")
+    if scorecard and scorecard.suffix.lower() != ".png":
+        raise click.UsageError(f"--scorecard writes a picture, so its name must end in .png, unlike {scorecard}.")
     workspace, request = _open(target, overrides, no_cache), reviewing.Request(**asked)
     result = reviewing.review(workspace, request)
     report, outcome = _with_scorecard(result, scorecard) if scorecard else result
