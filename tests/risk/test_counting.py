@@ -72,6 +72,9 @@ CASES = [
     ("a.py", "lazy import a\ndef f[T: list[int] = list, U = str](a): return a or 1", [("f", 2, 0)]),
     ("a.go", "package a\nfunc (s S) M[T any]() { if new(1+2) != new([]int) {} }", [("S.M", 2, 1)]),
     ("a.rs", 'unsafe extern "C" { pub safe fn s(); }\nfn f() {}', [("f", 1, 0)]),
+    ("a.swift", "func f(g: () -> ()) {\n switch x {\n case .a: ()\n default: h(.success(()))\n }\n}", [("f", 2, 1)]),
+    ("a.swift", "func f() {\n if await a.b { g(()) }\n switch try x { case .a: break }\n}", [("f", 3, 1)]),
+    ("a.swift", "func f() {\n nonisolated(unsafe) let a = b ?? 1\n}", [("f", 2, 0)]),
     # An error that lies wholly inside a type.
     ("a.ts", "type A = { a: 1 ! };\nfunction f(a: Map<1 !>) { if (a) {} }", [("f", 2, 1)]),
 ]
