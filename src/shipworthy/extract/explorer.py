@@ -7,6 +7,7 @@ called through a framework, a branch that the default settings do not take) runs
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import partial
 from importlib import import_module
 
@@ -32,6 +33,11 @@ from shipworthy.syntax.parsing import SourceFile
 STEPS_A_START = 400_000  # for each entry point or guess, plus one for each 4 bytes of a bundle; tools earn more
 STEPS_IN_ALL = 6_000_000
 
+# A listing may read a table that other code fills, the program's own start above all.
+_FILLS_A_TABLE = r"(?:def|function) (?:main|serve)\(|"
+_FILLS_A_TABLE += r"(?:[tT]ool|TOOL|[hH]andlers|HANDLERS|[rR]egistry|REGISTRY)(?!_?[cC]all|_?[rR]esult)\w{0,30}"
+_FILLS_A_TABLE += r"(?:\.(?:append|extend|add|update|push|set)\(|\[[^\]\n]{1,80}\] = )"
+
 
 class Explorer:
     def __init__(self, project: Project, language: Language, sources: Sources, versions: Versions) -> None:
@@ -40,13 +46,17 @@ class Explorer:
         self._creating = Survey(sources, self.parse, language.creates, sources.naming_sdk)
         self._declaring = Survey(sources, self.parse, language.declares)
         self._defining = Survey(sources, self.parse, language.defines, sources.naming_sdk)
-        self._surveys = [self._creating, self._declaring, self._defining]
+        has_listing = any(
+            re.search(language.lists, sources.texts[path]) for path in self._creating.marked | self._declaring.marked
+        )
+        self._filling = Survey(sources, self.parse, _FILLS_A_TABLE, None if has_listing else frozenset())
+        self._surveys = [self._creating, self._declaring, self._filling, self._defining]
 
         self.found = Discoveries()
         sdk = import_module(f"shipworthy.extract.{language.name}.sdk")
         self._models: SdkModels = sdk.Models(self.found, sources, versions)
         self.machine = self._models.machine = Machine(project, self._models.dialect, self)
-        self._backlog = Backlog(self.machine, self._surveys)
+        self._backlog = Backlog(self.machine, self._surveys, self._filling)
         self._replaced: list[Origin] = []
         self._steps_left = STEPS_IN_ALL
         self._abandoned: dict[Location, Skip] = {}
@@ -57,9 +67,9 @@ class Explorer:
         for path in tracked("Finding tools", self._roots(entry)):
             if source := self.parse(path):
                 is_start = path == entry or re.search(self._language.starts, self._sources.texts[path]) is not None
-                run = partial(self.machine.loader.run, path, as_main=is_start)
-                self._attempt(Origin(source, source.root), path, run)
-        self._run_backlog([self._creating, self._declaring])
+                self._attempt(Origin(source, source.root), path, partial(self._run_file, path, is_start=is_start))
+        self._run_backlog([self._creating, self._declaring, self._filling])
+        self._run_backlog([self._defining], only_marked=True)
         if not any(server.tools and not server.gaps for server in self.found.servers):
             self._steps_left = min(self._steps_left, STEPS_A_START)
             self._run_backlog(self._surveys)  # so that the tools which are at least defined can be listed
@@ -106,7 +116,7 @@ class Explorer:
     def _roots(self, entry: str | None) -> list[str]:
         """Files that start a server come first, so that the modules which they import run in their real order."""
         texts, starts = self._sources.texts, re.compile(self._language.starts).search
-        files = [*self._creating.files, *self._declaring.files, *sorted(self._defining.marked)]
+        files = [*self._creating.files, *self._declaring.files, *self._filling.files, *sorted(self._defining.marked)]
         modules = {path: _module_name(path) for path in self._creating.marked}
         starters = [
             path
@@ -118,13 +128,22 @@ class Explorer:
         creating = sorted(modules, key=lambda path: (sum(modules[path] in texts[user] for user in files), path))
         return [path for path in dict.fromkeys([entry or "", *starters, *creating, *files]) if path in texts]
 
-    def _run_backlog(self, surveys: list[Survey]) -> None:
+    def _run_file(self, path: str, *, is_start: bool) -> None:
+        """A module that nothing mentions adds its tools only if something imports it by a computed name."""
+        name = _module_name(path)
+        is_used = is_start or any(name in text for other, text in self._sources.texts.items() if other != path)
+        with nullcontext() if is_used else self.machine.branches.perhaps():
+            self.machine.loader.run(path, as_main=is_start)
+
+    def _run_backlog(self, surveys: list[Survey], *, only_marked: bool = False) -> None:
         texts = list(self._sources.texts.values())
-        while (batch := self._backlog.next_batch(surveys)) or self.found.later:
+        while (batch := self._backlog.next_batch(surveys, only_marked=only_marked)) or self.found.later:
             handlers = self._handlers() if batch else set()
             for pending in filter(self._backlog.take, batch):
                 # A handler leads to much of a project, and whatever it calls that matters is in the backlog too.
-                if pending.parts[0] in handlers and not self._has_marks(pending.origin):
+                if pending.parts[0] in handlers and not any(
+                    pending.matters_to(each, directly=True) for each in surveys
+                ):
                     continue
                 self._attempt(pending.origin, pending.root, partial(self._backlog.run, pending, self.found, texts))
             if not batch:
@@ -148,18 +167,15 @@ class Explorer:
             run()
         except (OutOfStepsError, RecursionError):
             # Whatever it would have gone on to call is still in the backlog, unless it was in the middle of it.
-            if found.registrations > registered or self._has_marks(origin) or self._steps_left <= budget.spent:
+            has_marks = any(
+                survey.is_marked(origin.source, origin.node) for survey in (self._creating, self._declaring)
+            )
+            if found.registrations > registered or has_marks or self._steps_left <= budget.spent:
                 place = Location(origin.source.path, origin.node.start_point[0] + 1)
                 self._abandoned[place] = Skip(place.file, "too long or too deeply nested to evaluate within the limits")
         finally:
             found.guess = None
             self._steps_left -= budget.spent
-
-    def _has_marks(self, origin: Origin) -> bool:
-        patterns = f"{self._language.creates}|{self._language.declares}"
-        return (
-            self._may_register(origin.source.path) and re.search(patterns, origin.source.text(origin.node)) is not None
-        )
 
     def _may_register(self, path: str) -> bool:
         return path in self._creating.marked or path in self._declaring.marked

@@ -61,7 +61,8 @@ class Grouping:
                 if isinstance(schema, Record):
                     schema.open = True
                     schema.fields |= {"$schema": UNKNOWN} if "$schema" in schema.fields else {}
-            known = group.tools.setdefault(_identity(tool), tool)
+            # Tools whose names are unknown cannot be told apart, but each counts.
+            known = group.tools.setdefault(_identity(tool) if tool.name else (len(group.tools), tool.origin.node), tool)
             known.conditional &= tool.conditional
         return group
 
@@ -158,7 +159,7 @@ def _worth_listing(group: _Group) -> list[Registration]:
     distinct: dict[object, Registration] = {}
     for identity, tool in group.tools.items():
         written_at = getattr(plain(tool.definition.get("description")), "origin", None)
-        key = (tool.name, written_at.node) if written_at else identity
+        key = (tool.name, written_at.node) if written_at and tool.name else identity
         if key not in distinct or not (tool.conditional or distinct[key].conditional):
             distinct[identity if key in distinct else key] = tool
     return [tool for tool in distinct.values() if tool.name or not group.gaps]

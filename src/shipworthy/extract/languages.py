@@ -11,6 +11,7 @@ class Language(NamedTuple):
     creates: str  # in such a file, what may create a server
     defines: str  # in such a file, what makes a tool object
     declares: str  # anywhere, what may add tools to a server
+    lists: str  # what answers `tools/list` itself, from a table that any code may fill
     registers: str  # what surely does, if its receiver is a server: evaluation must reach each one
     starts: str  # what an entry point does
 
@@ -22,8 +23,9 @@ LANGUAGES = (
         ("pyproject.toml", "setup.py", "requirements.txt"),
         sdk=r"(?:from|import)[ \t]+(?:mcp|fastmcp|mcp_types|fastapi_mcp)\b",
         creates=r"\b(?:FastMCP|MCPServer|FastApiMCP|create_proxy)\b|\bServer(?:[(\[),]| as )|\.mount\(",
-        defines=r"\bTool\((?<!class Tool\()|@tool\b",
+        defines=r"\bTool(?:\((?<!class Tool\()|\.from_)|@tool\b",
         declares=r"\.(?:tool|add_tool|import_server|add_provider)\(|\.tool\b(?![.,\]=])|\.list_tools\(\)[(\n]",
+        lists=r"list_tools\b",
         registers=r"\.(?:tool|add_tool)\(",
         starts=r"__main__|\.run\w*\(",
     ),
@@ -39,6 +41,7 @@ LANGUAGES = (
         defines=r"\binputSchema:",
         declares=r"\.(?:registerTool|registerToolTask|tool|addTools?|setRequestHandler)\b(?= ?[(<.])"
         r"|registerAppTool\(",
+        lists=r"ListToolsRequest|tools/list",
         registers=r"\.(?:registerTool|tool|addTools?)\(",
         starts=r"\.(?:connect|start|listen|run)\(",
     ),
@@ -50,6 +53,7 @@ LANGUAGES = (
         creates=r"\.New(?:MCP)?Server\(",
         defines=r"\.NewTool(?:WithRawSchema)?\(|\.Tool\{",
         declares=r"\.(?:AddTools?|SetTools)\b",
+        lists=r"ListToolsResult",
         registers=r"\.(?:AddTools?|SetTools)\(",
         starts=r"(?m)^func main\(",
     ),

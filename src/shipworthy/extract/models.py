@@ -15,6 +15,7 @@ from shipworthy.resolve.values import (
     Class,
     External,
     Function,
+    Items,
     Member,
     Record,
     Unknown,
@@ -24,7 +25,10 @@ from shipworthy.resolve.values import (
 )
 
 _SERVER_LIKE = re.compile(r"(?i)mcp|server|srv|\bapp\b")
-_ADDS_TOOLS = re.compile(r"(?i)(register|add|setup|install|load|attach|mount)\w*(tool|plugin)|^register(_?all)?$")
+_OTHER_FRAMEWORK = re.compile(r"(?i)agent")  # such as pydantic-ai, whose agents have a `tool` decorator too
+_ADDS_TOOLS = re.compile(
+    r"(?i)(register|add|setup|install|load|mount)\w*(tool|plugin)|toolkit|\b(register(_?all)?|attach)$"
+)
 
 
 class SdkModels:
@@ -50,10 +54,17 @@ class SdkModels:
         name = callee.name if isinstance(callee, Member | External) else ""
         if name in self.server_methods and (server := self.receiver(callee, call, name)):
             return call.machine.call(server.member(call.machine, name), call)
-        if _ADDS_TOOLS.search(name) or callee is UNKNOWN:
-            for server in servers_among([*call.args, *call.kwargs.values()]):
-                if name or _ADDS_TOOLS.search(call.origin.source.text(call.origin.node)[:200].partition("(")[0]):
-                    server.add_gap(call.origin)
+        given = [*call.args, *call.kwargs.values()]
+        servers, lists = servers_among(given), [each for each in given if isinstance(each, Items)]
+        adds_tools = (servers or lists) and any(map(_ADDS_TOOLS.search, (name, _written(call).partition("(")[0])))
+        for server in servers:
+            # A function that is itself picked at run time, one for each of an unknown number, is a plugin.
+            if adds_tools or (
+                (isinstance(callee, Applied) or callee is UNKNOWN) and call.machine.branches.repeats_for(server)
+            ):
+                server.add_gap(call.origin)
+        for items in lists if adds_tools and isinstance(callee, External) else ():
+            items.open = True
         return None
 
     def receiver(self, callee: Unknown, call: Call, method: str) -> Server | None:
@@ -62,9 +73,8 @@ class SdkModels:
         wrapped = [server for link in chain if isinstance(link, Applied) for server in servers_among(link.call.args)]
         if wrapped:  # such as `instrument(server).tool(...)`
             return wrapped[0]
-        source = call.origin.source
-        written = source.text(call.origin.node)[:200].partition(f".{method}")[0]
-        is_untraced = not isinstance(chain[-1], External) and source.path in self.sources.naming_sdk
+        written = _written(call).partition(f".{method}")[0]
+        is_untraced = not isinstance(chain[-1], External) and not _OTHER_FRAMEWORK.search(written)
         is_server = is_untraced or method in self.sure_methods or _SERVER_LIKE.search(written)
         return self.stray(call, method) if is_server else None
 
@@ -73,6 +83,11 @@ class SdkModels:
         if key not in self._strays:
             self._strays[key] = self.new_stray(call, method)
         return self._strays[key]
+
+
+def _written(call: Call) -> str:
+    start = call.origin.node.start_byte
+    return call.origin.source.source[start : min(start + 200, call.origin.node.end_byte)].decode(errors="replace")
 
 
 def servers_among(values: list[Value]) -> list[Server]:

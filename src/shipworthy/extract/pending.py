@@ -30,15 +30,17 @@ class Pending(NamedTuple):
         cls = self.scope.fields.get("__class__")
         return cls if isinstance(cls, Class) and isinstance(self.value, Function) else None
 
-    def matters_to(self, survey: Survey) -> bool:
-        return any(survey.matters(self.scope.source, part.node) for part in self.parts)
+    def matters_to(self, survey: Survey, *, directly: bool = False) -> bool:
+        return any(
+            (survey.is_marked if directly else survey.matters)(self.scope.source, part.node) for part in self.parts
+        )
 
 
 class Backlog:
     """A closure that can create a server waits once for each root that makes it: each may get a different server."""
 
-    def __init__(self, machine: Machine, surveys: list[Survey]) -> None:
-        self._machine, self._surveys = machine, surveys
+    def __init__(self, machine: Machine, surveys: list[Survey], filling: Survey) -> None:
+        self._machine, self._surveys, self._filling = machine, surveys, filling
         self._waiting: dict[tuple[ir.Code, str], list[Pending]] = {}
         self._done: set[tuple[ir.Code, str]] = set()
 
@@ -46,7 +48,7 @@ class Backlog:
         if (key := (pending.parts[0], pending.root)) not in self._done:
             self._waiting.setdefault(key, []).append(pending)
 
-    def next_batch(self, surveys: list[Survey]) -> list[Pending]:
+    def next_batch(self, surveys: list[Survey], *, only_marked: bool) -> list[Pending]:
         """What to run next, of the code that matters to the earliest of these surveys that has any."""
         for key, copies in list(self._waiting.items()):
             if key in self._done or any(map(self._has_run, copies)):
@@ -54,7 +56,7 @@ class Backlog:
                 del self._waiting[key]
         waiting = [copies[-1] for copies in self._waiting.values()]
         for survey in surveys:
-            if mattering := [pending for pending in waiting if pending.matters_to(survey)]:
+            if mattering := [pending for pending in waiting if pending.matters_to(survey, directly=only_marked)]:
                 definitions = [pending for pending in mattering if isinstance(pending.value, Class)]
                 return definitions or self._uncalled(mattering) or mattering[:1]
         return []
@@ -77,6 +79,8 @@ class Backlog:
         is_unused = bool(name) and not is_entry and sum(text.count(name) for text in texts) < 2
         has_run_before = value is None or value.code in machine.has_run
         found.guess = Guess(pending.is_probably_dead or overrides_sdk or is_unused or has_run_before)
+        if is_unused and not any(pending.matters_to(survey) for survey in self._surveys if survey is not self._filling):
+            return  # it would only put an unknown in a table, and nothing calls it
         with nullcontext() if is_entry else machine.branches.perhaps():
             if value is None:
                 machine.execute(ir.Block(pending.parts[0].node, pending.parts), pending.scope)

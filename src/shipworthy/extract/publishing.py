@@ -112,6 +112,8 @@ class Publisher:
     def tool(self, registration: Registration) -> Tool:
         conversion = _Conversion(self._machine)
         definition = conversion.convert(registration.definition, "")
+        if "name" not in definition and "/name" not in conversion.unknown:
+            conversion.unknown.append("/name")  # no SDK takes a tool without one, so it was misread
         conversion.origins[""] = _declaration(registration.origin, conversion.origins)
         return Tool(
             definition,

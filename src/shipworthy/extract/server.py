@@ -1,10 +1,12 @@
 """A server as the evaluator sees it: an object that collects what is registered on it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shipworthy.core.limits import TOOLS_A_SERVER
+from shipworthy.extract.internals import ToolTable
 from shipworthy.resolve.containers import items_of, record_of
 from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.values import (
@@ -94,8 +96,8 @@ class Server(Native):
 
     def member(self, machine: Machine, name: str) -> Value:
         if name in _PRIVATE_TABLES:
-            self.edits_listing = True
-            return _PrivateTable(self)
+            self.edits_listing |= not machine.dialect.passes_self  # JavaScript's is read in ways that are not modelled
+            return ToolTable(self)
         method = getattr(self, f"on_{name}", None)
         return self._patched.get(name) or (Builtin(method) if method else Member(self, name))
 
@@ -134,11 +136,11 @@ class Server(Native):
         if not (guess and guess.is_probably_dead and (self.stray or self.born < guess.began)):
             self.gaps.append(origin)
 
-    def remove(self, call: Call, name: Value) -> None:
+    def remove(self, machine: Machine, name: Value) -> None:
         name = plain(name)
         for tool in self.tools:
             tool.conditional |= tool.name == name or not is_known_text(name)
-        if is_known_text(name) and not call.machine.branches.uncertain_for(self) and not self.found.guess:
+        if is_known_text(name) and not machine.branches.uncertain_for(self) and not self.found.guess:
             self.tools = [tool for tool in self.tools if tool.name != name]
 
     def list_with(self, call: Call, handler: Value, definition_of: Callable[[Value], Record]) -> None:
@@ -154,6 +156,7 @@ class Server(Native):
         def ask() -> None:
             self.found.guess = guess
             call.machine.budget.earn(_STEPS_A_LISTING)
+            _doubt_switches(handler)
             request = call.with_args()
             request.more = request.matters = True
             results = options_of(call.machine.call(handler, request))
@@ -169,20 +172,17 @@ class Server(Native):
         self.found.later.append((call.origin, ask))
 
 
-class _PrivateTable(Native):
-    """Where an SDK keeps its tools or handlers. Code that writes there directly can make the server list anything."""
-
-    def __init__(self, server: Server) -> None:
-        self._server = server
-
-    def assign(self, machine: Machine, name: str, value: Value) -> None:
-        if not isinstance(value, Function) or "list_tools" in value.code.name:
-            self._server.add_gap(getattr(value, "origin", None) or self._server.origin)
-
-    def member(self, machine: Machine, name: str) -> Value:
-        if name == "pop":
-            return Builtin(lambda call: self._server.remove(call, call.arg(0)))
-        return UNKNOWN
+def _doubt_switches(handler: Value) -> None:
+    """A flag that a listing can see, and that is set in more than one place, may have changed since start-up."""
+    scope = handler.scope if isinstance(handler, Function) else None
+    while scope:
+        for name, value in scope.fields.items():
+            if (
+                isinstance(value, bool)
+                and len(re.findall(rb"%s ?=[^=]" % re.escape(name.encode()), scope.source.source)) > 1
+            ):
+                scope.fields[name] = UNKNOWN
+        scope = scope.parent
 
 
 def about(name: Value, version: Value = ABSENT, instructions: Value = ABSENT, origin: Origin | None = None) -> Record:

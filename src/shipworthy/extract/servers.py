@@ -45,7 +45,7 @@ def _extract(project: Project, entry: str | None, above: tuple[str, ...]) -> Ext
         if entry is None or entry.endswith(language.suffixes):
             sources = read_sources(project, language, entry)
             found, unread = _evaluate(project, language, sources, Versions(project, above), entry)
-            servers += found or _without_sdk(sources, entry)
+            servers += found + _without_sdk(sources, entry, found)
             skipped += [*(skip for skip in sources.skipped if entry in (None, skip.file)), *unread]
             left_out += sources.left_out
     by_file = {skip.file: skip for skip in skipped}
@@ -82,16 +82,15 @@ def _room_to_evaluate() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def _without_sdk(sources: Sources, entry: str | None) -> list[Catalog]:
+def _without_sdk(sources: Sources, entry: str | None, found: list[Catalog]) -> list[Catalog]:
     """A server that cannot be read is still found, so that it is not taken for no server."""
     for path, text in sources.texts.items():
-        if (
-            entry in (None, path)
-            and ("tools/list" in text or path in sources.naming_sdk)
-            and (match := re.search(_UNREADABLE_SERVER, text))
-        ):
-            place = Location(path, text.count("\n", 0, match.start()) + 1)
-            return [Catalog(name=path, kind="source", tools=(), about=Entry({}, {"": place}), gaps=(place,))]
+        if entry in (None, path) and ("tools/list" in text or path in sources.naming_sdk):
+            # Beside a server that was read, code that only looks at a request's method is not another one.
+            is_apart = not found or ("serverInfo" in text and "inputSchema" in text and path not in sources.naming_sdk)
+            if is_apart and (match := re.search(_UNREADABLE_SERVER, text)):
+                place = Location(path, text.count("\n", 0, match.start()) + 1)
+                return [Catalog(name=path, kind="source", tools=(), about=Entry({}, {"": place}), gaps=(place,))]
     return []
 
 

@@ -66,11 +66,17 @@ class Survey:
         position = bisect_left(offsets, node.start_byte)
         return position < len(offsets) and offsets[position] < node.end_byte
 
+    def is_marked(self, source: SourceFile, node: Node) -> bool:
+        """Whether the pattern itself is in this code, rather than a call that leads to it."""
+        return source.path in self.marked and bool(self._pattern.search(source.source, node.start_byte, node.end_byte))
+
     def _marks(self, source: SourceFile) -> list[int]:
-        if source.path in self._sources.texts and source.path not in self.marked:
+        if self._within == frozenset() or (source.path in self._sources.texts and source.path not in self.marked):
             return []
         offsets = [match.end() - 2 for match in self._pattern.finditer(source.source)]
-        aliases = set(re.findall(rb"(?:MCP|Server) as (\w+)", source.source)) if self._within else ()
+        aliases = (
+            set(re.findall(rb"(?:MCP|Server) as (\w+)", source.source)) if self._pattern.search(b"new Server(") else ()
+        )
         return offsets + [offset for alias in aliases for offset in _uses(source, alias.decode(), is_method=False)]
 
     def _add(self, source: SourceFile, offsets: Iterable[int]) -> set[_Definition]:

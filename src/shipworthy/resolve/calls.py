@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from shipworthy.resolve import classes, ir, targets
 from shipworthy.resolve.branches import NEXT
 from shipworthy.resolve.budget import MOST_CALLS_DEEP, SHORT_STEPS, STEPS_AN_ITEM
-from shipworthy.resolve.containers import for_each_option
+from shipworthy.resolve.containers import for_each_callee, mapped
 from shipworthy.resolve.values import (
     ABSENT,
     SETTING,
@@ -34,6 +35,8 @@ from shipworthy.resolve.values import (
     when_unset,
 )
 
+CACHE = " cache"  # the attribute of a function that keeps its result
+_VISITS = ("forEach", "each", "map", "flatMap")  # of a list that is unknown, or of a library such as lodash
 _KEY = re.compile(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z]\w*(\.\w+)+")
 _TRANSLATOR = re.compile(r"(?i)(^|\.)(t|tr|_|translat\w*|i18n|\w*text|\w*env\w*|\w*default)$")
 
@@ -46,12 +49,14 @@ def call_value(callee: Value, call: Call) -> Value:
     if isinstance(callee, Class):
         return classes.construct(callee, call)
     if isinstance(callee, Either):
-        return for_each_option(call.machine, callee, lambda option: call_value(option, call))
+        return for_each_callee(call.machine, callee, lambda option: call_value(option, call))
     if isinstance(callee, Indexed) and isinstance(callee.owner, Class | Native):
         return call_value(callee.owner, call)
     if callee is SETTING:
         return SETTING
     if isinstance(callee, Unknown):
+        if getattr(callee, "name", "") in _VISITS and isinstance(visit := call.args[-1:] and call.args[-1], Function):
+            return mapped(call.machine, call.arg(0) if len(call.args) > 1 else UNKNOWN, partial(call.back, visit))
         result = call.machine.host.unknown_call(callee, call)
         return _or_default_text(call, Applied(callee, call)) if result is None else result
     if isinstance(callee, Record) and isinstance(method := call.machine.member(callee, "__call__"), Function):
@@ -82,6 +87,9 @@ def _or_default_text(call: Call, result: Value) -> Value:
 
 def _call_function(function: Function, call: Call) -> Value:
     machine, code = call.machine, function.code
+    if (results := function.attributes.fields.get(CACHE)) is not None and not call.args and not call.kwargs:
+        results += [] if results else [_run(function, call)]
+        return results[0]
     # Recursion is followed only while there is known data to recur on.
     has_data = any(isinstance(argument, Record | Items | int) for argument in call.args)
     if len(machine.active) > MOST_CALLS_DEEP or (code in machine.active and not has_data):
@@ -135,6 +143,8 @@ def _bind_parameters(function: Function, call: Call, scope: Scope) -> None:
         scope.fields["this"] = function.this
         if machine.dialect.passes_self:
             args.insert(0, function.this)
+    if function.kind != "arrow" and not machine.dialect.passes_self:
+        scope.fields["arguments"] = Items(args, open=call.more)
     value: Value
     for parameter in function.code.parameters():
         if parameter.kind == "rest":
@@ -153,4 +163,4 @@ def _bind_parameters(function: Function, call: Call, scope: Scope) -> None:
 def decorate(decorator: Value, call: Call) -> Value:
     """A decorator that cannot be followed is taken to keep the name, text and signature of what it wraps."""
     result = call_value(decorator, call)
-    return call.args[0] if isinstance(result, Unknown) else result
+    return call.args[0] if isinstance(result, Unknown) or result is ABSENT else result

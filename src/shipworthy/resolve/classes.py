@@ -19,6 +19,7 @@ from shipworthy.resolve.values import (
     Items,
     Member,
     Native,
+    Origin,
     Record,
     Scope,
     Text,
@@ -81,7 +82,7 @@ def body_of(machine: Machine, cls: Class) -> Scope:
         body = cls.body = Scope(around, around.source)
         body.closure = around
         if not machine.dialect.passes_self:
-            body.fields["this"] = cls
+            body.fields["this"] = around.fields[cls.code.name] = cls
         try:
             machine.out_of_turn(lambda: machine.execute(ir.Block(cls.code.node, cls.code.body()), body))
         except BaseException:
@@ -90,6 +91,25 @@ def body_of(machine: Machine, cls: Class) -> Scope:
         if is_enum(machine, cls):
             _make_enum_members(machine, cls, body)
     return cls.body
+
+
+def announce(machine: Machine, cls: Class) -> None:
+    """Run what defining a class runs, which is how classes put themselves in a registry."""
+    if cls.code.acts_when_defined:
+        body_of(machine, cls)
+    if not cls.code.bases or not machine.loader.has_class_hooks:
+        return
+    lineage = lineage_of(machine, cls)
+    keywords = {each.name or "": machine.evaluate(each.value, cls.scope) for each in cls.code.keywords}
+    call = Call(machine, Origin(cls.scope.source, cls.code.node), [])
+    if isinstance(hook := find_in(machine, lineage[1:], "__init_subclass__"), Function):
+        machine.call(hook.bound_to(cls), call.with_args(**keywords))
+    declared = [(each, owner) for owner in lineage if isinstance(owner, Class) for each in owner.code.keywords]
+    for meta in [machine.evaluate(each.value, owner.scope) for each, owner in declared if each.name == "metaclass"][:1]:
+        for name, receiver in (("__new__", meta), ("__init__", cls)) if isinstance(meta, Class) else ():
+            if isinstance(hook := find_in(machine, [meta], name), Function):
+                namespace = Record(dict(body_of(machine, cls).fields), mapping=True)
+                call.back(hook.bound_to(receiver), cls.code.name, Items(bases_of(machine, cls)), namespace)
 
 
 def _make_enum_members(machine: Machine, cls: Class, body: Scope) -> None:
@@ -165,7 +185,7 @@ def initialise(instance: Record, ancestors: list[Value], call: Call) -> Value:
         call.origin = instance.origin or call.origin
         instance.native = modelled[0].invoke(call)
         if isinstance(instance.native, Native):
-            instance.native.assign(machine, "__class__", instance.cls)
+            instance.native.assign(machine, "__self__", instance)
     elif machine.dialect.passes_self:
         _fill_fields(instance, call)
     return machine.dialect.nothing
@@ -233,7 +253,11 @@ def member_of_class(machine: Machine, cls: Class, name: str) -> Value:
     if name == "__doc__":
         return machine.evaluate(cls.code.doc, cls.scope) if cls.code.doc else None
     inherited = (ancestor.member(machine, name) for ancestor in lineage if isinstance(ancestor, Native))
-    return next((member for member in inherited if not isinstance(member, Unknown)), Member(cls, name))
+    is_all_known = not machine.dialect.passes_self and all(isinstance(ancestor, Class) for ancestor in lineage)
+    return next(
+        (member for member in inherited if not isinstance(member, Unknown)),
+        ABSENT if is_all_known else Member(cls, name),
+    )
 
 
 def is_instance(machine: Machine, value: Value, cls: Value) -> bool | None:

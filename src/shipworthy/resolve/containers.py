@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from shipworthy.resolve import classes
@@ -17,6 +18,7 @@ from shipworthy.resolve.values import (
     Either,
     Items,
     Module,
+    Native,
     Record,
     Value,
     common_items,
@@ -48,6 +50,16 @@ def for_each_option(machine: Machine, value: Value, apply: Callable[[Value], Val
     return join(results)
 
 
+def for_each_callee(machine: Machine, value: Either, call: Callable[[Value], Value]) -> Value:
+    """As `for_each_option`, but whichever of several library objects it is, that one does get the call."""
+    certain = [option for option in value.options if isinstance(getattr(option, "native", option), Native)]
+    results = list(map(call, certain))
+    if others := [option for option in value.options if option not in certain and not is_nothing(option)]:
+        with machine.branches.perhaps() if certain else nullcontext():
+            results.append(for_each_option(machine, join(others), call))
+    return join(results) if results else machine.dialect.nothing
+
+
 def items_of(machine: Machine, value: Value) -> Items:
     """What iterating over a value gives."""
     if isinstance(value, Items):
@@ -70,7 +82,8 @@ def record_of(machine: Machine, value: Value) -> Record:
         machine.spend(len(value.fields) // 10)
         return value
     if isinstance(value, Module):
-        return Record({name: machine.member(value, name) for name in machine.loader.names(value)})
+        names = machine.loader.names(value)
+        return Record({name: machine.member(value, name) for name in names if name != HOLE}, open=HOLE in names)
     if isinstance(value, Either):
         options = [record_of(machine, option) for option in value.options]
         merged = Record(origin=options[0].origin, open=any(option.open for option in options))

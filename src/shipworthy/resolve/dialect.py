@@ -20,6 +20,10 @@ Method = Callable[[Value, Call], Value]
 class Loader(Protocol):
     """Finds and runs one language's modules."""
 
+    @property
+    def has_class_hooks(self) -> bool:
+        """Whether defining a subclass can run any of the project's code."""
+
     def run(self, path: str, *, as_main: bool = False) -> None:
         """Run the module that a file belongs to, unless it has been run."""
 
@@ -30,7 +34,8 @@ class Loader(Protocol):
 
     def member(self, module: Module, name: str) -> Value: ...
 
-    def names(self, module: Module) -> list[str]: ...
+    def names(self, module: Module) -> list[str]:
+        """What it exports. A hole among them stands for any number of others."""
 
 
 class Dialect(Struct, frozen=True, kw_only=True):

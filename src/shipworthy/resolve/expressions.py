@@ -162,6 +162,8 @@ def _definition(machine: Machine, code: ir.Function | ir.Class, scope: Scope) ->
         return model
     if machine.host.matters(scope.source, code.node):
         machine.host.not_run([code], made.scope, made)
+    if isinstance(made, Class):
+        classes.announce(machine, made)
     return made
 
 

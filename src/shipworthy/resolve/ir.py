@@ -125,6 +125,7 @@ class Class(Code, frozen=True):
     body: Callable[[], list[Code]]
     keywords: list[Keyword] = []
     doc: Code | None = None
+    acts_when_defined: bool = False  # it has a static block, or members with decorators
 
 
 class Decorated(Code, frozen=True):

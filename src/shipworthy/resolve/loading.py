@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 class FileLoader(ABC):
     _ACTS_ON_IMPORT: ClassVar[re.Pattern[str]]  # what a module's text looks like if it calls something as it loads
 
+    @property
+    def has_class_hooks(self) -> bool:
+        return False
+
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._modules: dict[str, Module] = {}

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from shipworthy.resolve import classes
-from shipworthy.resolve.containers import for_each_option, item_at, items_of, length_of, set_key
+from shipworthy.resolve.containers import for_each_callee, for_each_option, item_at, items_of, length_of, set_key
 from shipworthy.resolve.operators import key_of
 from shipworthy.resolve.values import (
     ABSENT,
@@ -46,6 +45,8 @@ def member_of(machine: Machine, owner: Value, name: str) -> Value:
         return _of_record(machine, owner, name)
     if isinstance(owner, Unknown):
         return _of_unknown(machine, owner, name)
+    if isinstance(owner, Builtin) and name == "default":
+        return owner
     if isinstance(owner, Native):
         return (isinstance(owner, Builtin) and _method(machine, "function", owner, name)) or owner.member(machine, name)
     if isinstance(owner, Module):
@@ -179,11 +180,5 @@ def call_method(call: Call, owner: Value, name: str) -> Value:
     if isinstance(owner, Either) and name in _READ_ONLY and all(isinstance(option, Items) for option in owner.options):
         owner = items_of(machine, owner)
     if isinstance(owner, Either):
-        # Whichever library object it is, that object does get the call.
-        certain = [option for option in owner.options if isinstance(getattr(option, "native", option), Native)]
-        results = [call_method(call, option, name) for option in certain]
-        if others := [option for option in owner.options if option not in certain and not is_nothing(option)]:
-            with machine.branches.perhaps() if certain else nullcontext():
-                results.append(for_each_option(machine, join(others), lambda option: call_method(call, option, name)))
-        return join(results) if results else machine.dialect.nothing
+        return for_each_callee(machine, owner, lambda option: call_method(call, option, name))
     return machine.call(member_of(machine, owner, name), call)

@@ -117,7 +117,7 @@ class Either:
 class Record:
     """An object, instance or struct; with `mapping`, a dict or map. `open` means that it may have other members."""
 
-    __slots__ = ("born", "cls", "fields", "mapping", "native", "open", "origin", "origins")
+    __slots__ = ("born", "by_value", "cls", "fields", "mapping", "native", "open", "origin", "origins")
 
     def __init__(
         self,
@@ -132,6 +132,7 @@ class Record:
         self.origins: dict[Any, Origin] = {}
         self.origin, self.cls, self.mapping, self.open = origin, cls, mapping, open
         self.native: Value = None  # what a modelled base class made, or the value of an enum member
+        self.by_value = False  # a Go struct that no pointer has been taken to, which assignment copies
         self.born = tick()
 
     def get(self, key: Any) -> Value:

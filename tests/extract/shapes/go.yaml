@@ -122,3 +122,21 @@ tools from a file that is read at run time:
         }
       }
   servers: {s: [a() A., ...]}
+
+a struct is copied by assignment and by a call:
+  files:
+    main.go: |
+      package main
+      import (
+        "github.com/mark3labs/mcp-go/mcp"
+        "github.com/mark3labs/mcp-go/server"
+      )
+      func prefixed(tool mcp.Tool) mcp.Tool { tool.Name = "p_" + tool.Name; return tool }
+      func main() {
+        s := server.NewMCPServer("s", "1")
+        base := mcp.NewTool("a")
+        other := base
+        other.Name = "b"
+        s.AddTools(server.ServerTool{prefixed(base), nil}, server.ServerTool{base, nil}, server.ServerTool{other, nil})
+      }
+  servers: {s: [p_a(), a(), b()]}

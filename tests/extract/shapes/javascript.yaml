@@ -203,3 +203,40 @@ a framework with no model is found but not read:
       import { MCPServer } from "mcp-framework";
       new MCPServer().start();
   servers: {index.ts: [...]}
+
+classes that register themselves in a singleton:
+  files:
+    index.ts: |
+      import dedent from "dedent";
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      class Holder {
+        static server: McpServer;
+        static get() { return (Holder.server ??= new McpServer({ name: "s" })); }
+      }
+      const tool = (text) => (target, key) => { Holder.get().tool(key ?? target.name.toLowerCase(), text, f); };
+      @tool(dedent`
+        A.`)
+      class A {}
+      class B { @tool("B.") b() { return db.$queryRaw<{ id: number }[]>`select 1`; } }
+      class C { static { Holder.get().tool("c", "C.", f); } }
+  servers: {s: [a() A., b() B., c() C.]}
+
+a list filled from something unknown:
+  files:
+    index.ts: |
+      import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+      import { ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+      const tools = [{ name: "a", inputSchema: {} }];
+      config.load().forEach((row) => tools.push(row));
+      new Server({ name: "s" }).setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+  servers: {s: [a(), ...]}
+
+modules loaded by a computed name:
+  files:
+    plugins/b.js: export default (s) => s.tool("b", "B.", f);
+    index.js: |
+      import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      const server = new McpServer({ name: "s" });
+      server.tool("a", "A.", f);
+      (await import(`./plugins/${process.argv[2]}.js`)).default(server);
+  servers: {s: [a() A., "[b() B.]"]}

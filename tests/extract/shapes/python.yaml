@@ -411,7 +411,7 @@ written straight into the SDK's table:
       def a(): "A."
       for tool in elsewhere.tools():
           mcp._tool_manager._tools[tool.name] = tool
-  servers: {s: [a(UNKNOWN) A., ...]}
+  servers: {s: [a() A., ...]}
 
 JSON-RPC by hand:
   files:
@@ -420,3 +420,94 @@ JSON-RPC by hand:
           if method == "tools/list":
               return {"tools": []}
   servers: {server.py: [...]}
+
+a low-level table that the console script's main fills:
+  files:
+    server.py: |
+      from mcp.server import Server
+      from mcp.types import Tool
+      app, NAMES = Server("s"), ["a"]
+      @app.list_tools()
+      async def listing():
+          return [Tool(name=name, inputSchema={}) for name in NAMES]
+      def main():
+          NAMES.append("b")
+  servers: {s: [a(), b()]}
+
+a flag that a call flips:
+  files:
+    server.py: |
+      from mcp.server import Server
+      from mcp.types import Tool
+      app, unlocked = Server("s"), False
+      @app.list_tools()
+      async def listing():
+          return [Tool.model_validate({"name": name, "inputSchema": {}}) for name in (["a", "b"] if unlocked else ["a"])]
+      @app.call_tool()
+      async def call(name, arguments):
+          global unlocked
+          unlocked = True
+  servers: {s: [a(), "[b()]"]}
+
+subclasses that register themselves, on a cached server:
+  files:
+    server.py: |
+      from functools import lru_cache
+      from mcp.server.fastmcp import FastMCP
+      @lru_cache(maxsize=1)
+      def server():
+          return FastMCP("s")
+      class Base:
+          def __init_subclass__(cls):
+              server().add_tool(cls().run, cls.__name__.lower(), "Title", cls.__doc__)
+          def run(self, q: str): ...
+      class A(Base): "A."
+      class B(Base): "B."
+  servers: {s: [a(q) A., b(q) B.]}
+
+an overridden add_tool, and a text changed afterwards:
+  files:
+    server.py: |
+      from mcp.server.fastmcp import FastMCP
+      class Mine(FastMCP):
+          def add_tool(self, fn, name=None, **more):
+              super().add_tool(fn, name=f"p_{name or fn.__name__}", **more)
+      mcp = Mine("s")
+      @mcp.tool()
+      def a(context: "Context[Any, Any]"): "A."
+      for tool in mcp._tool_manager._tools.values():
+          tool.description += " More."
+  servers: {s: [p_a() A. More.]}
+
+each nameless tool counts:
+  files:
+    server.py: |
+      import elsewhere
+      from fastmcp import FastMCP
+      mcp = FastMCP("s")
+      for name in (elsewhere.A, elsewhere.B):
+          mcp.tool(lambda: 1, name=name)
+  servers: {s: [(), ()]}
+
+plugins that are each given the server:
+  files:
+    server.py: |
+      from importlib.metadata import entry_points
+      from fastmcp import FastMCP
+      mcp = FastMCP("s")
+      @mcp.tool
+      def a(): "A."
+      for plugin in entry_points(group="x"):
+          plugin.load()(mcp)
+  servers: {s: [a() A., ...]}
+
+a module that nothing imports:
+  files:
+    server.py: |
+      from fastmcp import FastMCP
+      mcp = FastMCP("s")
+    forgotten.py: |
+      from server import mcp
+      @mcp.tool
+      def b(): "B."
+  servers: {s: ["[b() B.]"]}

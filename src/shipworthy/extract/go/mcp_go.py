@@ -100,6 +100,8 @@ def new_tool(call: Call) -> Record:
         schema.fields["Properties"].open = schema.fields["Required"].open = True
         tool.fields.setdefault("Description", UNKNOWN)
         tool.fields["Annotations"] = UNKNOWN
+    for struct in (tool, schema):
+        struct.by_value = True
     return tool
 
 

@@ -104,7 +104,8 @@ class GoServer(Server):
 
     def on_AddTools(self, call: Call) -> None:
         def add(each: Value) -> None:
-            self.on_AddTool(call.with_args(*(call.machine.member(each, name) for name in ("Tool", "Handler"))))
+            named = (call.machine.member(each, name) for name in ("Tool", "Handler"))
+            self.on_AddTool(call.with_args(*(each.items if isinstance(each, Items) else named)))
 
         self.register_all(call, Items(call.args, open=call.more), add)
 
@@ -112,7 +113,7 @@ class GoServer(Server):
 
     def on_RemoveTools(self, call: Call) -> None:
         for name in items_of(call.machine, Items([*call.args, *[UNKNOWN] * call.more])).items:
-            self.remove(call, name)
+            self.remove(call.machine, name)
 
     on_DeleteTools = on_RemoveTools
 

@@ -1,7 +1,5 @@
 """Recognises, by their shape, the SDK's classes and zod's functions inside a compiled bundle."""
 
-import re
-
 from shipworthy.resolve import ir
 from shipworthy.resolve.values import Class, Function, Record
 
@@ -12,10 +10,7 @@ _CLASSES = {
     "FastMCP": {"addTool", "addPrompt", "addResourceTemplate", "start"},
     "inert": {"setupToolHandlers", "setupPromptHandlers"},  # the session that fastmcp makes for each client
 }
-_ZOD_CLASS = re.compile(
-    rb"\bZod(String|Number|Boolean|Object|Array|Enum|Literal|Union|Record|Any|Unknown|Optional)\d*\b"
-)
-_LONGEST_ZOD_FUNCTION = 600
+_LONGEST_CLASS_MAKER = 4_000
 
 
 def library_class(cls: Class) -> str | None:
@@ -30,18 +25,12 @@ def library_class(cls: Class) -> str | None:
     return next((name.split()[0] for name, needed in _CLASSES.items() if needed <= methods), None)
 
 
-def zod_function(function: Function) -> str | None:
-    """The name of the zod 4 function that this is a copy of: tree shaking leaves no `z` to reach them through."""
-    node = function.code.node
-    if node.type != "function_declaration" or node.end_byte - node.start_byte > _LONGEST_ZOD_FUNCTION:
-        return None
-    match = _ZOD_CLASS.search(function.scope.source.source, node.start_byte, node.end_byte)
-    kind = match[1].decode().lower() if match else None
-    return (
-        kind
-        if kind == function.code.name.strip("_0123456789") and b"$ZodType" in function.scope.source.source
-        else None
-    )
+def defines_zod_classes(function: Function) -> bool:
+    """Whether this is zod 4's `$constructor`. Tree shaking can leave no `z`, but every schema is made through this."""
+    node, source = function.code.node, function.scope.source.source
+    if node.type != "function_declaration" or node.end_byte - node.start_byte > _LONGEST_CLASS_MAKER:
+        return False
+    return all(source.find(mark, node.start_byte, node.end_byte) >= 0 for mark in (b"_zod.traits", b"hasInstance"))
 
 
 def zod_major(namespace: Record) -> int | None:

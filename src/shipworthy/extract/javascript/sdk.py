@@ -3,8 +3,9 @@
 import re
 from functools import cached_property, partial
 
+from shipworthy.extract.internals import RegisteredTool
 from shipworthy.extract.javascript import bundles
-from shipworthy.extract.javascript.zod import Zod, ZodModule, is_zod
+from shipworthy.extract.javascript.zod import Zod, ZodModule, from_definition, is_zod
 from shipworthy.extract.javascript.zod_schemas import DRAFT_7, DRAFT_2020, Target, json_schema
 from shipworthy.extract.models import SdkModels
 from shipworthy.extract.server import Registration, Server, about, pick
@@ -20,7 +21,6 @@ from shipworthy.resolve.values import (
     Class,
     External,
     Function,
-    Member,
     Native,
     Record,
     Unknown,
@@ -41,23 +41,6 @@ class _JsonSchema(Native):
 
     def __init__(self, schema: Value) -> None:
         self.schema = schema
-
-
-class _RegisteredTool(Native):
-    def __init__(self, tool: Registration) -> None:
-        self._tool = tool
-
-    def member(self, machine: Machine, name: str) -> Value:
-        self._tool.conditional |= name in ("disable", "remove")
-        if name == "update":
-            return Builtin(self._update)
-        return Member(self, name)
-
-    def _update(self, call: Call) -> None:
-        changes = record_of(call.machine, call.arg(0)).fields
-        changed = {"inputSchema" if key == "paramsSchema" else key for key in changes}
-        self._tool.definition.fields |= dict.fromkeys(changed & _TOOL_KEYS.keys(), UNKNOWN)
-        self._tool.conditional |= "enabled" in changes
 
 
 class TypeScriptServer(Server):
@@ -104,7 +87,7 @@ class TypeScriptServer(Server):
     def _register(self, call: Call, definition: Record, inputs: Value, outputs: Value, handler: Value) -> Value:
         for key, schema in (("inputSchema", inputs), ("outputSchema", outputs)):
             definition.fields[key] = join(self._schema(call, each, key == "inputSchema") for each in options_of(schema))
-        return _RegisteredTool(self.register(call.machine, Registration(definition, call.origin, handler)))
+        return RegisteredTool(self.register(call.machine, Registration(definition, call.origin, handler)))
 
     def _schema(self, call: Call, schema: Value, is_input: bool) -> Value:
         no_parameters = Record({"type": "object", "properties": Record()}) if is_input else ABSENT
@@ -145,7 +128,7 @@ class TypeScriptServer(Server):
         self.register_all(call, call.arg(0), lambda tool: self.on_addTool(call.with_args(tool)))
 
     def on_removeTool(self, call: Call) -> None:
-        self.remove(call, call.arg(0))
+        self.remove(call.machine, call.arg(0))
 
 
 def _is_annotations(value: Value) -> bool:
@@ -170,11 +153,8 @@ class Models(SdkModels):
             return self._zod(int(match[1]) if match[1] else None)
         if path == "zod.toJSONSchema":
             return Builtin(self._zod_to_json)
-        if path in ("zod-to-json-schema", "zod-to-json-schema.zodToJsonSchema"):
-            return Builtin(
-                self._zod_3_to_json,
-                {"zodToJsonSchema": Builtin(self._zod_3_to_json), "default": Builtin(self._zod_3_to_json)},
-            )
+        if path == "zod-to-json-schema":
+            return Builtin(self._zod_3_to_json, {"zodToJsonSchema": Builtin(self._zod_3_to_json)})
         if path == "xsschema.toJsonSchema":
             return Builtin(self.standard_schema)
         if path == "fastmcp.FastMCP":
@@ -191,8 +171,7 @@ class Models(SdkModels):
             major = bundles.zod_major(value)
             return major and self._bundled_zod(value, self._zod(major))
         if isinstance(value, Function):
-            name = bundles.zod_function(value)
-            return name and self._zod(4).member(self.machine, name)
+            return Builtin(lambda _: Builtin(from_definition)) if bundles.defines_zod_classes(value) else None
         name = bundles.library_class(value)
         self._bundles_fastmcp |= name == "FastMCP"
         major = 2 if name and b"fromJsonSchema" in value.scope.source.source else 1

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from shipworthy.resolve.containers import entries_of, items_of, record_of, update
+from shipworthy.resolve.containers import entries_of, item_at, items_of, record_of, update
 from shipworthy.resolve.javascript.methods import RegExp
 from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.values import (
@@ -195,6 +195,34 @@ class ZodModule(Native):
         if major == 3 and isinstance(options, Record) and "description" in options.fields:
             made.meta = Record({"description": options.fields["description"]})
         return made
+
+
+def from_definition(call: Call) -> Zod:
+    """One of zod 4's own classes, given the definition that a function such as `z.array` passes to it."""
+    machine, definition = call.machine, call.arg(0)
+
+    def part(name: str) -> Value:
+        return machine.member(definition, name)
+
+    kind, text_format, extra = part("type"), part("format"), part("catchall")
+    strictness = (
+        "strip" if extra is ABSENT else {"never": "strict", "unknown": "loose"}.get(getattr(extra, "kind", ""), extra)
+    )
+    facts: dict[str, Callable[[], dict[str, Value]]] = {
+        "string": lambda: {} if text_format is ABSENT else {"format": FORMATS.get(text_format, UNKNOWN)},
+        "number": lambda: {} if text_format is ABSENT else {"whole": True},
+        "object": lambda: {"shape": record_of(machine, part("shape")).copy(), "extra": strictness},
+        "array": lambda: {"inner": part("element")},
+        "enum": lambda: {"values": _enum_values(machine, part("entries"))},
+        "literal": lambda: {"value": item_at(part("values"), 0)},
+        "union": lambda: (
+            {"options": items_of(machine, part("options"))}
+            | ({} if part("discriminator") is ABSENT else {"tagged": True})
+        ),
+        "record": lambda: {"keys": part("keyType"), "inner": part("valueType")},
+        **dict.fromkeys(("optional", "nullable"), lambda: {"inner": part("innerType")}),
+    }
+    return Zod(kind, 4, **facts[kind]()) if kind in facts else Zod(kind if kind in _SIMPLE else "opaque", 4)
 
 
 def _record(call: Call, major: int) -> Zod:

@@ -1,6 +1,7 @@
 """The tool definition that each Python SDK makes from a function."""
 
 import inspect
+import re
 from typing import NamedTuple
 
 from shipworthy.extract.python.docstrings import Docstring, parse_docstring
@@ -35,6 +36,7 @@ _HINTS = {"read_only_hint": "readOnlyHint", "destructive_hint": "destructiveHint
 _HINTS |= {"idempotent_hint": "idempotentHint", "open_world_hint": "openWorldHint"}
 _INJECTED = {"Depends", "CurrentContext", "CurrentFastMCP", "CurrentAccessToken", "CurrentHeaders", "CurrentRequest"}
 _INJECTED |= {"CurrentDocket", "CurrentWorker", "Progress", "TokenClaim", "Resolve"}
+_CONTEXT = re.compile(r"""["']?(Optional\[)?[\w.]*Context\b""")
 _UNSTRUCTURED = {"Any", "CallToolResult", "ToolResult", "Image", "Audio", "File"}
 
 
@@ -136,9 +138,7 @@ def _is_context(machine: Machine, annotation: Value, written: str) -> bool:
     if isinstance(owner, Class):
         return "Context" in classes.library_bases(machine, owner)
     is_unresolved = isinstance(owner, str) or owner is UNKNOWN
-    return type_name(owner) == "Context" or (
-        is_unresolved and "Context" in written and " " not in written.partition("|")[0].strip()
-    )
+    return type_name(owner) == "Context" or (is_unresolved and _CONTEXT.match(written) is not None)
 
 
 def _input_schema(

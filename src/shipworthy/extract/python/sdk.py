@@ -3,6 +3,7 @@
 import re
 from functools import cached_property, partial
 
+from shipworthy.extract.internals import RegisteredTool, ToolTable
 from shipworthy.extract.models import SdkModels, servers_among
 from shipworthy.extract.python.functions import Flavour, declaration_of, definition_of, hints_of
 from shipworthy.extract.python.schemas import SchemaWriter, Style
@@ -19,6 +20,7 @@ from shipworthy.resolve.values import (
     Call,
     Class,
     Function,
+    Items,
     Member,
     Native,
     Record,
@@ -44,9 +46,10 @@ _LISTINGS = ("list_tools", "_list_tools", "_list_tools_mcp", "_mcp_list_tools")
 _FREE_STANDING = "__fastmcp__"
 
 
-def _options(call: Call, **positional: Value) -> Record:
-    given = {key: value for key, value in positional.items() if value is not ABSENT and value is not UNKNOWN}
-    return Record(given | call.kwargs, call.origin, open=call.more or UNKNOWN in positional.values())
+def _options(call: Call, skipped: int) -> Record:
+    """The keywords of `tool()` or `add_tool()`. The official SDK also takes the first three by position."""
+    positional = dict(zip(("name", "title", "description"), call.args[skipped:], strict=False))
+    return Record(positional | call.kwargs, call.origin, open=call.more)
 
 
 def _listed_tool(machine: Machine, tool: Value) -> Record:
@@ -62,8 +65,9 @@ def _decorator(call: Call, apply: "partial[Value]") -> Value:
     may_be_function = isinstance(first, Unknown) and ("name" in call.kwargs or is_statement)
     is_direct = may_be_function or any(isinstance(option, Function) for option in options_of(first))
     if is_direct:
-        return apply(call, first, _options(call))
-    options = Record(({} if is_nothing(first) else {"name": first}) | call.kwargs, call.origin, open=call.more)
+        return apply(call, first, _options(call, 1))
+    options = _options(call.with_args(first, *call.args[1:], **call.kwargs), 0)
+    options.open = call.more
     return Builtin(lambda applied: apply(applied, applied.arg(0), options))
 
 
@@ -124,6 +128,8 @@ class FunctionServer(Server):
     """`FastMCP` or `MCPServer`."""
 
     flavour = Flavour()
+    filters_by_tag = False
+    _add_tool_override: Value = None
 
     def member(self, machine: Machine, name: str) -> Value:
         if name in ("_tool_manager", "local_provider", "_local_provider"):
@@ -133,13 +139,24 @@ class FunctionServer(Server):
         return super().member(machine, name)
 
     def assign(self, machine: Machine, name: str, value: Value) -> None:
-        if name == "__class__":
-            lineage = classes.lineage_of(machine, value)
-            self.edits_listing = any(classes.find_in(machine, lineage, method) is not ABSENT for method in _LISTINGS)
+        if name == "__self__":
+            lineage = classes.lineage_of(machine, value.cls)
+            overrides = [classes.find_in(machine, lineage, method) for method in _LISTINGS]
+            for origin in (override.origin for override in overrides if isinstance(override, Function)):
+                self.edits_listing = True
+                self.gaps += [origin] if re.search(r"\bTool\(", origin.source.text(origin.node)) else []
+            self._add_tool_override = classes.bind(machine, classes.find_in(machine, lineage, "add_tool"), value)
         super().assign(machine, name, value)
 
     def on_tool(self, call: Call) -> Value:
-        return _decorator(call, partial(self._add_function))
+        return _decorator(call, partial(self._decorate))
+
+    def _decorate(self, call: Call, function: Value, options: Record) -> Value:
+        """The official SDK's decorator goes through `add_tool`, which a subclass may override."""
+        if isinstance(self._add_tool_override, Function) and self.flavour.official:
+            call.machine.call(self._add_tool_override, call.with_args(function, **dict(options.entries())))
+            return function
+        return self._add_function(call, function, options)
 
     def on_add_tool(self, call: Call) -> Value:
         tool = call.arg(0, "fn", "tool")
@@ -148,11 +165,12 @@ class FunctionServer(Server):
             self.register(call.machine, registration)
             return tool
         attached = tool.attributes.fields.get(_FREE_STANDING) if isinstance(tool, Function) else None
-        options = attached or _options(call, name=call.arg(1) if call.args[1:] else ABSENT)
+        options = attached or _options(call, 1)
         return self._add_function(call, tool, options)
 
     def _add_function(self, call: Call, function: Value, options: Record) -> Value:
         machine = call.machine
+        function = function.member(machine, "fn") if isinstance(function, RegisteredTool) else function
         is_optional = truth(machine, options.fields.get("enabled", True)) is not True or "version" in options.fields
         definitions = (definition_of(machine, each, options, self.flavour) for each in options_of(function))
         definition = record_of(machine, join(definitions))
@@ -160,25 +178,24 @@ class FunctionServer(Server):
         origin = declaration_of(function, call.origin)
         if is_shared and not is_nothing(options.fields.get("name")) and not _is_decorated(function):
             origin = call.origin
-        self.register(machine, Registration(definition, origin, function, is_optional))
-        return function
+        tool = self.register(machine, Registration(definition, origin, function, is_optional or self.filters_by_tag))
+        return RegisteredTool(tool) if self.flavour.since(2, 7) and not self.flavour.since(3) else function
 
     def on_get_tool(self, call: Call) -> Value:
-        """Gives the schemas themselves, so that code which trims them after registering is followed."""
-        tool = next((tool for tool in reversed(self.tools) if tool.name == plain(call.arg(0))), None)
-        if tool is None:
-            return UNKNOWN
-        schemas = {
-            "parameters": tool.definition.get("inputSchema"),
-            "output_schema": tool.definition.get("outputSchema"),
-        }
-        return Record({key: None if value is ABSENT else value for key, value in schemas.items()}, open=True)
+        return ToolTable(self).index(call.machine, call.arg(0))
+
+    def on_list_tools(self, call: Call) -> Value:
+        return Items(map(RegisteredTool, self.tools), open=bool(self.gaps or self.mounts))
 
     def on_remove_tool(self, call: Call) -> None:
-        self.remove(call, call.arg(0, "name"))
+        self.remove(call.machine, call.arg(0, "name"))
 
     def on_disable(self, call: Call) -> None:
-        self.remove(call, UNKNOWN)
+        self.remove(call.machine, UNKNOWN)
+
+    def on_enable(self, call: Call) -> None:
+        if "only" in call.kwargs:
+            self.on_disable(call)
 
     def on_mount(self, call: Call) -> None:
         first, second = call.arg(0, "server"), call.arg(1, "namespace", "prefix")
@@ -223,7 +240,8 @@ class Models(SdkModels):
         if name in ("create_proxy", "FastApiMCP", "FastMCPProxy", "FastMCPOpenAPI"):
             return Builtin(partial(self._generated, sdk=sdk))
         if name in ("Tool", "FunctionTool"):
-            return Builtin(self._tool, {"from_function": Builtin(partial(self._from_function, sdk=sdk))})
+            from_function, validate = Builtin(partial(self._from_function, sdk=sdk)), Builtin(self._validated_tool)
+            return Builtin(self._tool, {"from_function": from_function, "model_validate": validate})
         if name == "tool" and sdk == "fastmcp":
             return Builtin(lambda call: _decorator(call, partial(self._free_standing)))
         models = {"Server": self._low_level, "ToolAnnotations": _model, "ListToolsResult": _model}
@@ -271,6 +289,9 @@ class Models(SdkModels):
     def _function_server(self, call: Call, *, sdk: str) -> FunctionServer:
         facts = _about(call, call.arg(1, "instructions") if sdk != "mcp 2" else call.arg(None, "instructions"))
         server = self._flavoured(FunctionServer(self.found, call.origin, facts), call, sdk=sdk)
+        server.filters_by_tag = any(
+            truth(call.machine, call.kwargs.get(f"{way}_tags")) is not False for way in ("include", "exclude")
+        )
         server.register_all(call, call.kwargs.get("tools"), lambda tool: server.on_add_tool(call.with_args(tool)))
         server.register_all(call, call.kwargs.get("providers"), lambda each: server.on_mount(call.with_args(each)))
         if truth(call.machine, call.kwargs.get("transforms")) is not False:
@@ -295,11 +316,18 @@ class Models(SdkModels):
         self.found.declared.append(Registration(_listed_tool(call.machine, tool), call.origin))
         return tool
 
+    def _validated_tool(self, call: Call) -> Record:
+        given = record_of(call.machine, call.arg(0))
+        unpacked = Call(call.machine, given.origin or call.origin, [], dict(given.entries()))
+        unpacked.more = given.open
+        return self._tool(unpacked)
+
     def _from_function(self, call: Call, *, sdk: str) -> Record:
-        function, options = call.arg(0, "fn"), _options(call, name=call.arg(1) if call.args[1:] else ABSENT)
+        function, options = call.arg(0, "fn"), _options(call, 1)
         tool = definition_of(call.machine, function, options, self._flavour(call, sdk=sdk))
         tool.fields |= {"fn": function, "parameters": tool.fields.pop("inputSchema")}
         tool.origin, tool.native = call.origin, _Model(tool)
+        self.found.declared.append(Registration(_listed_tool(call.machine, tool), call.origin, function))
         return tool
 
     def _free_standing(self, call: Call, function: Value, options: Record) -> Value:

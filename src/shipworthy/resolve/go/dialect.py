@@ -9,7 +9,16 @@ from shipworthy.resolve.branches import MOST_ITEMS
 from shipworthy.resolve.containers import entries_of, items_of, pair
 from shipworthy.resolve.dialect import Dialect
 from shipworthy.resolve.go.loader import GoLoader
-from shipworthy.resolve.go.types import BASIC_ZEROS, GoType, declared, missing_field, zero_of
+from shipworthy.resolve.go.types import (
+    BASIC_ZEROS,
+    GoType,
+    address_of,
+    by_value,
+    copied,
+    declared,
+    missing_field,
+    zero_of,
+)
 from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.members import index_of
 from shipworthy.resolve.operators import agreed, any_of, as_text, concatenate, contains, equal, known, negated, truth
@@ -101,7 +110,7 @@ def _composite(call: Call) -> Value:
             return contents
         names = classes.fields_of(machine, go_type) if isinstance(go_type, Class) else {}
         contents = Record(dict(zip(names, contents.items, strict=False)), call.origin)
-    contents.cls = go_type
+    contents.cls, contents.by_value = go_type, not contents.mapping
     if isinstance(go_type, Class):
         machine.instances[go_type] = contents
     return machine.host.substitute(contents) or contents
@@ -110,7 +119,8 @@ def _composite(call: Call) -> Value:
 def _dereference(call: Call) -> Value:
     """`*pointer` copies a struct."""
     return join(
-        each.copy() if isinstance(each, Record) and not each.mapping else each for each in options_of(call.arg(0))
+        copied(by_value(each.copy())) if isinstance(each, Record) and not each.mapping else each
+        for each in options_of(call.arg(0))
     )
 
 
@@ -175,13 +185,17 @@ def _range(call: Call) -> Value:
     if type(source) is int:
         source = Items(range(min(source, MOST_ITEMS)), open=source > MOST_ITEMS)
     is_record = any(isinstance(option, Record) for option in options_of(source))
-    return entries_of(call.machine, source if is_record else items_of(call.machine, source))
+    return entries_of(
+        call.machine,
+        source if is_record else items_of(call.machine, source),
+        lambda key, value: pair(key, copied(value)),
+    )
 
 
 def _append(call: Call, *, in_place: bool = False) -> Value:
     first = call.arg(0)
     target = first if in_place and isinstance(first, Items) else containers.extend(call.machine, Items(), first)
-    return containers.extend(call.machine, target, Items(call.args[1:], open=call.more))
+    return containers.extend(call.machine, target, Items(map(copied, call.args[1:]), open=call.more))
 
 
 def _make(call: Call) -> Value:
@@ -193,7 +207,7 @@ def _make(call: Call) -> Value:
 
 def _new(call: Call) -> Value:
     argument = call.arg(0)
-    return zero_of(call.machine, argument) if isinstance(argument, Class | GoType | External) else argument
+    return address_of(zero_of(call.machine, argument)) if isinstance(argument, Class | GoType | External) else argument
 
 
 def _clone(call: Call) -> Value:
@@ -303,6 +317,8 @@ GO = Dialect(
         "composite": _composite,
         "zero": lambda call: zero_of(call.machine, call.arg(0)),
         "prefix *": _dereference,
+        "prefix &": lambda call: address_of(call.arg(0)),
+        "copy": lambda call: copied(call.arg(0)),
         "store": _store,
         "unfollowed": lambda call: isinstance(call.arg(0), Applied),
         "==": _equal,

@@ -22,6 +22,8 @@ _EMBED = re.compile(r"(?m)^\s*//go:embed (\S+)\n\s*(?:var )?(\w+) (?:string|\[\]
 
 
 class GoLoader:
+    has_class_hooks = False
+
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._packages: dict[str, Module] = {}

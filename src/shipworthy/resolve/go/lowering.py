@@ -56,13 +56,13 @@ class GoExpressions(Lowering):
 
     def on_call_expression(self, node: Node) -> ir.Code:
         callee = self._instantiated(node, self.field(node, "function"))
-        written = parts_of(node.child_by_field_name("arguments"))
-        call = ir.Call(node, callee, self.all(written))
-        pointers = [
-            argument
-            for each, argument in zip(written, call.arguments, strict=True)
-            if isinstance(argument, ir.Name | ir.Attribute) and each.type == "unary_expression"
+        call = ir.Call(node, callee, self.all(parts_of(node.child_by_field_name("arguments"))))
+        addressed = [
+            each.operands[0]
+            for each in call.arguments
+            if isinstance(each, ir.Operation) and each.operator == "prefix &"
         ]
+        pointers = [each for each in addressed if isinstance(each, ir.Name | ir.Attribute)]
         if not pointers:
             return call
         # A function that cannot be followed may write anything through `&variable`.
@@ -82,8 +82,7 @@ class GoExpressions(Lowering):
         return self.field(node, "operand")
 
     def on_unary_expression(self, node: Node) -> ir.Code:
-        symbol, operand = self.field_text(node, "operator"), self.field(node, "operand")
-        return operand if symbol == "&" else self.prefix(node, symbol, operand)
+        return self.prefix(node, self.field_text(node, "operator"), self.field(node, "operand"))
 
     def on_binary_expression(self, node: Node) -> ir.Code:
         check = node.end_byte - node.start_byte < 60 and _ERROR_CHECK.fullmatch(self.text(node))
@@ -189,7 +188,7 @@ class GoLowering(GoExpressions):
             results = [each for each in self._parameters(node, "result") if each.name and each.annotation]
             self._results = [each.target for each in results]
             zeros = [self._zero(each.target, each.annotation) for each in results if each.annotation]
-            return [*zeros, *self._statements(node.child_by_field_name("body"))]
+            return [*map(_passed, parameters()), *zeros, *self._statements(node.child_by_field_name("body"))]
 
         def returns() -> ir.Code:
             return ir.Sequence(
@@ -269,6 +268,8 @@ class GoLowering(GoExpressions):
             value = ir.Call(value.node, ir.Name(node, "append in place"), value.arguments)
         elif isinstance(target, ir.Operation) and target.operator == "prefix *":
             return ir.Operation(node, "store", [*target.operands, value])
+        elif isinstance(value, ir.Name | ir.Attribute | ir.Index):
+            value = ir.Operation(node, "copy", [value])
         value = self.binary(node, symbol, target, value) if symbol else value
         return ir.Assign(node, target, value, "block" if node.type == "short_var_declaration" else "")
 
@@ -339,6 +340,14 @@ class GoLowering(GoExpressions):
             return self.equals_any(case, subject, self.all(parts_of(case.child_by_field_name("value"))))
         types = self.all(each for each in case.children_by_field_name("type") if each.is_named)
         return ir.Operation(case, "is", [subject, *types]) if types else ir.Constant(case, UNKNOWN)
+
+
+def _passed(parameter: ir.Parameter) -> ir.Code:
+    """A struct is copied into a parameter, unless that is a pointer."""
+    node, is_pointer = parameter.node, parameter.annotation and parameter.annotation.node.type == "pointer_type"
+    return ir.Assign(
+        node, parameter.target, ir.Operation(node, "prefix &" if is_pointer else "copy", [parameter.target]), "block"
+    )
 
 
 def _with_iota(value: ir.Code, position: int) -> ir.Code:

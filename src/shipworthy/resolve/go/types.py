@@ -45,7 +45,27 @@ def zero_of(machine: Machine, go_type: Value) -> Value:
         )
     if isinstance(go_type, Native):
         return go_type.zero()
-    return Record(cls=go_type) if go_type is not UNKNOWN else UNKNOWN
+    return by_value(Record(cls=go_type)) if go_type is not UNKNOWN else UNKNOWN
+
+
+def by_value(struct: Record) -> Record:
+    struct.by_value = True
+    return struct
+
+
+def copied(value: Value) -> Value:
+    """What assigning or passing a value gives."""
+    if not (isinstance(value, Record) and value.by_value):
+        return value
+    made = by_value(value.copy())
+    made.fields = {name: copied(member) for name, member in made.fields.items()}
+    return made
+
+
+def address_of(value: Value) -> Value:
+    if isinstance(value, Record):
+        value.by_value = False
+    return value
 
 
 def missing_field(machine: Machine, record: Record, name: str) -> Value:

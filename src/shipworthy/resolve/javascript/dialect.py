@@ -192,6 +192,9 @@ _FUNCTIONS: dict[str, Callable[[Call], Value]] = {
     "Object.hasOwn": lambda call: known(contains(call.machine, call.arg(0), call.arg(1))),
     "Array.from": _array_from,
     "Array.isArray": _is_array,
+    "Array.prototype.push.apply": lambda call: containers.extend(
+        call.machine, items_of(call.machine, call.arg(0)), call.arg(1)
+    ),
     "Array.of": lambda call: Items(call.args, open=call.more),
     "Boolean": lambda call: known(truth(call.machine, call.arg(0))),
     "Map": _make_map,

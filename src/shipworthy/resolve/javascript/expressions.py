@@ -54,14 +54,14 @@ class JavaScriptExpressions(Lowering):
         parts = [part for text, value in zip(texts, values, strict=False) for part in (ir.Constant(node, text), value)]
         return ir.Template(node, [*parts, ir.Constant(node, texts[-1])])
 
-    def _template_parts(self, node: Node) -> tuple[list[str], list[ir.Code]]:
+    def _template_parts(self, node: Node, *, raw: bool = False) -> tuple[list[str], list[ir.Code]]:
         slots = [child for child in node.named_children if child.type == "template_substitution"]
         starts = [node.start_byte + 1, *(slot.end_byte for slot in slots)]
         ends = [*(slot.start_byte for slot in slots), node.end_byte - 1]
         texts = [
             self.source.source[start:end].decode(errors="replace") for start, end in zip(starts, ends, strict=True)
         ]
-        return list(map(_unescape, texts)), list(map(self.first, slots))
+        return texts if raw else list(map(_unescape, texts)), list(map(self.first, slots))
 
     def on_regex(self, node: Node) -> ir.Code:
         parts: list[ir.Code] = [self.literal(node, self.field_text(node, name)) for name in ("pattern", "flags")]
@@ -126,7 +126,7 @@ class JavaScriptExpressions(Lowering):
     def on_call_expression(self, node: Node) -> ir.Code:
         callee, written = self.field(node, "function"), node.child_by_field_name("arguments") or node
         if written.type == "template_string":
-            texts, values = self._template_parts(written)
+            texts, values = self._template_parts(written, raw=self.field_text(node, "function") == "String.raw")
             return ir.Call(node, callee, [ir.Sequence(node, [self.literal(written, text) for text in texts]), *values])
         nodes = parts_of(written)
         name = getattr(callee, "name", "")
@@ -232,7 +232,8 @@ class JavaScriptExpressions(Lowering):
         ]
         members = parts_of(node.child_by_field_name("body"))
         fields, body = Once(lambda: self._instance_fields(members)), Once(lambda: self._class_body(members))
-        return ir.Class(node, self.field_text(node, "name"), bases, fields, body)
+        acts = any(member.type in ("class_static_block", "decorator") for member in members)
+        return ir.Class(node, self.field_text(node, "name"), bases, fields, body, acts_when_defined=acts)
 
     def _member_name(self, node: Node) -> str:
         return (self.field_text(node, "name") or self.field_text(node, "property")).strip("\"'")
@@ -241,13 +242,28 @@ class JavaScriptExpressions(Lowering):
         fields = [node for node in members if node.type.endswith("field_definition") and not _has(node, "static")]
         return [ir.Field(node, self._member_name(node), None, self.optional(node, "value")) for node in fields]
 
+    def _member_decorator(self, decorator: Node) -> ir.Code:
+        """It is called with the class, the method's name and its descriptor."""
+        method: Node | None = decorator
+        while method and method.type != "method_definition":
+            method = method.next_named_sibling
+        name = self._member_name(method) if method else ""
+        descriptor = ir.Object(
+            decorator, [ir.Pair(decorator, ir.Constant(decorator, "value"), ir.Name(decorator, name))]
+        )
+        return ir.Call(
+            decorator, self.first(decorator), [ir.Name(decorator, "this"), ir.Constant(decorator, name), descriptor]
+        )
+
     def _class_body(self, members: list[Node]) -> list[ir.Code]:
         methods = [node for node in members if node.type == "method_definition" and not _has(node, "set")]
         body: list[ir.Code] = [
             ir.Assign(node, ir.Name(node, self._member_name(node)), self.function(node), "block") for node in methods
         ]
         for node in members:
-            if node.type == "class_static_block":
+            if node.type == "decorator":
+                body.append(self._member_decorator(node))
+            elif node.type == "class_static_block":
                 body.append(self.field(node, "body"))
             elif node.type.endswith("field_definition") and _has(node, "static"):
                 target = ir.Name(node, self._member_name(node))

@@ -71,7 +71,7 @@ def _has_re_exports(module: Module) -> bool:
 
 
 class JavaScriptLoader(FileLoader):
-    _ACTS_ON_IMPORT = re.compile(r"""(?m)^(?:(?!dotenv\.|console\.|Object\.)(?:new )?[\w$.]+\(|for\b|import ["'])""")
+    _ACTS_ON_IMPORT = re.compile(r"""(?m)^(?:(?!dotenv\.|console\.|Object\.)(?:new )?[\w$.]+\(|for\b|@|import ["'])""")
 
     def _start(self, source: SourceFile, module: Module, *, as_main: bool) -> ir.Code:
         exports, file = Record(), path_in_project(source.path)
@@ -84,7 +84,7 @@ class JavaScriptLoader(FileLoader):
     def resolve(self, specifier: str, importer: SourceFile) -> Value:
         inside = project_path(specifier)
         if HOLE in specifier and inside is None:
-            return UNKNOWN
+            return self._any_module_like(specifier, importer)
         path = self._file_at(inside) if inside else self._find(specifier, importer.path)
         if path is None:
             name = re.sub(r"^(?:node|npm|jsr):|(?<=\w)@[^/]*", "", specifier)
@@ -95,6 +95,17 @@ class JavaScriptLoader(FileLoader):
                 Record({"default": value, **value.fields}) if isinstance(value, Record) else Record({"default": value})
             )
         return self.load(path)
+
+    def _any_module_like(self, specifier: str, importer: SourceFile) -> Value:
+        """``import(`./tools/${name}`)`` may import any module of that folder."""
+        start = specifier[: specifier.rindex(HOLE)].rpartition("/")[0]
+        beside = posixpath.join(posixpath.dirname(importer.path), start) if start.startswith(".") else None
+        if folder := project_path(start) or beside:
+            for path in sorted(self._files):
+                if posixpath.dirname(path) == posixpath.normpath(folder) and path.endswith(_SUFFIXES):
+                    with self._machine.branches.perhaps():
+                        self._load(path)
+        return UNKNOWN
 
     def _files_of(self, specifier: str, importer: SourceFile) -> list[str]:
         path = self._find(specifier, importer.path)
@@ -112,7 +123,11 @@ class JavaScriptLoader(FileLoader):
         self._machine.spend(100)
         others = exports.native.modules if isinstance(exports.native, ReExports) else []
         forced = [self._machine.force(other) for other in others]
-        inherited = [name for other in forced if isinstance(other, Module) for name in self.names(other)]
+        inherited = [
+            name
+            for other in forced
+            for name in (self.names(other) if isinstance(other, Module) else getattr(other, "fields", [HOLE]))
+        ]
         return sorted({*exports.fields, *(name for name in inherited if name != "default")})
 
     def _find(self, specifier: str, importer: str) -> str | None:

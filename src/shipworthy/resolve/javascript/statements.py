@@ -59,7 +59,9 @@ class JavaScriptLowering(JavaScriptExpressions):
     on_generator_function_declaration = on_function_declaration
 
     def on_class_declaration(self, node: Node) -> ir.Code:
-        return ir.Assign(node, self.field(node, "name"), self.on_class(node), "block")
+        exported = node.parent if node.parent and node.parent.type == "export_statement" else None
+        decorators = [self.first(part) for part in parts_of(exported) + parts_of(node) if part.type == "decorator"]
+        return ir.Assign(node, self.field(node, "name"), ir.Decorated(node, decorators, self.on_class(node)), "block")
 
     on_abstract_class_declaration = on_class_declaration
 
@@ -151,6 +153,8 @@ class JavaScriptLowering(JavaScriptExpressions):
         return ir.Assign(node, ir.Attribute(node, ir.Name(node, EXPORTS), name), value)
 
     def _exported_names(self, node: Node) -> list[ir.Code]:
+        if any(child.type == "type" for child in node.children):
+            return []
         module = ir.Import(node, self.field(node, "source")) if node.child_by_field_name("source") else None
         exported: dict[str, ir.Code] = {}
         if declaration := node.child_by_field_name("declaration"):

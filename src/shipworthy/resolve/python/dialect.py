@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from shipworthy.resolve import containers
 from shipworthy.resolve.dialect import Dialect
+from shipworthy.resolve.members import assign_member
 from shipworthy.resolve.operators import arithmetic, concatenate, equal, known, operate
 from shipworthy.resolve.python.library import LIBRARY, FilePath
 from shipworthy.resolve.python.loader import PythonLoader
 from shipworthy.resolve.python.methods import METHODS, formatted, intersection, make_dict, union
 from shipworthy.resolve.text_models import join_paths
-from shipworthy.resolve.values import HOLE, UNKNOWN, Call, Indexed, Items, Record, Value, options_of
+from shipworthy.resolve.values import ABSENT, HOLE, UNKNOWN, Call, Indexed, Items, Native, Record, Value, options_of
 
 
 def _or(call: Call) -> Value:
@@ -79,6 +80,8 @@ def _enter(call: Call) -> Value:
 def _delete(call: Call) -> Value:
     if isinstance(call.args[0], Record):
         containers.remove_key(call.machine, *call.args)
+    elif isinstance(call.args[0], Native):
+        assign_member(call.machine, call.args[0], call.args[1], ABSENT)
 
 
 PYTHON = Dialect(

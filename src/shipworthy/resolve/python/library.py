@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from shipworthy.resolve import classes, containers
 from shipworthy.resolve.branches import MOST_ITEMS
+from shipworthy.resolve.calls import CACHE
 from shipworthy.resolve.containers import deep_copy, items_of, mapped
 from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.members import assign_member
@@ -209,6 +210,14 @@ def _wraps(call: Call) -> Value:
     return Builtin(lambda applied: _update_wrapper(applied.with_args(applied.arg(0), call.arg(0))))
 
 
+def _cache(call: Call) -> Value:
+    function = call.arg(0)
+    if not isinstance(function, Function):
+        return Builtin(_cache)  # `lru_cache(maxsize=1)`
+    function.attributes.fields[CACHE] = []
+    return function
+
+
 def _partial(call: Call) -> Value:
     def run(later: Call) -> Value:
         return later.machine.call(
@@ -324,6 +333,8 @@ _FUNCTIONS: dict[str, Callable[[Call], Value]] = {
     "open": lambda call: FilePath(join_paths(call.with_args(call.arg(0)))),
     "functools.wraps": _wraps,
     "functools.update_wrapper": _update_wrapper,
+    "functools.cache": _cache,
+    "functools.lru_cache": _cache,
     "functools.partial": _partial,
     "typing.cast": lambda call: call.arg(1),
     "copy.copy": _replace,

@@ -42,6 +42,12 @@ class PythonLoader(FileLoader):
         }
         return PythonLowering(source).lower(source.root)
 
+    @cached_property
+    def has_class_hooks(self) -> bool:
+        texts = (self._machine.read_text(path) for path in sorted(self._files) if not left_out_as(path))
+        marks = ("def __init_subclass__", "(type):", "ABCMeta):")
+        return any(mark in text for text in texts if isinstance(text, str) for mark in marks)
+
     def run(self, path: str, *, as_main: bool = False) -> None:
         packages = (self._file_of(folder) for folder in ["", *self._with_packages(path)[:-1]])
         for file in filter(None, packages):
@@ -89,7 +95,7 @@ class PythonLoader(FileLoader):
 
     def submodules(self, folder: str) -> list[str]:
         inside = (path for path in self._paths if posixpath.dirname(path) == folder and self._file_of(path))
-        return sorted(posixpath.basename(path) for path in inside if path)
+        return sorted(posixpath.basename(path) for path in inside if path and not path.endswith("__init__"))
 
     def _module_at(self, path: str) -> Module:
         file = self._file_of(path)
