@@ -212,7 +212,7 @@ def test_explain_takes_an_alias_and_lists_every_rule(shipworthy):
     [rule] = shipworthy("explain", "mp010", "--json").json["rules"]
     assert all(word in shipworthy("explain", "mp010").stdout for word in (rule["id"], "Why", "Bad", "Good"))
     listed = shipworthy("explain").stdout
-    assert all(each["id"][:40] in listed for each in shipworthy("explain", "--json").json["rules"])
+    assert all(each["id"] in listed for each in shipworthy("explain", "--json").json["rules"])
 
 
 def test_doctor_shows_the_config_and_the_servers(shipworthy, write):

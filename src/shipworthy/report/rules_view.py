@@ -13,16 +13,20 @@ def rules_in_brief(rules: Sequence[RuleEntry], view: View) -> str:
     terminal = Terminal(view)
     for (analyser, category), members in groupby(rules, key=lambda rule: (rule.analyser, rule.category)):
         terminal.heading(f"{analyser}: {category}")
-        terminal.table([_row(rule) for rule in members], wrap=True)
+        for rule in members:
+            _write_entry(terminal, rule)
     terminal.gap()
     terminal.paragraph("`shipworthy explain RULE` takes an id, an alias, a range of aliases or an analyser.", "dim")
     return terminal.text()
 
 
-def _row(rule: RuleEntry) -> list[tuple[str, str]]:
-    level = ("pedantic", "dim") if rule.pedantic else (rule.severity, SEVERITY_STYLES[rule.severity].split()[-1])
-    aliases = f"({', '.join(rule.aliases)}) " if rule.aliases else ""
-    return [level, (rule.id, "cyan"), (aliases + rule.summary, "")]
+def _write_entry(terminal: Terminal, rule: RuleEntry) -> None:
+    """Not a table, which would cut the long ids that users come here to copy."""
+    level = terminal.paint(_level(rule), "dim" if rule.pedantic else SEVERITY_STYLES[rule.severity].split()[-1])
+    terminal.line(
+        "  ", terminal.paint(rule.id, "cyan"), "  ", level, "  ", terminal.paint(" ".join(rule.aliases), "dim")
+    )
+    terminal.paragraph(rule.summary, lead="    ")
 
 
 def rules_in_full(rules: Sequence[RuleEntry], view: View) -> str:
