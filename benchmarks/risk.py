@@ -4,6 +4,7 @@ python benchmarks/risk.py --peer "lizard -t 2" django/ hono/
 """
 
 import argparse
+import compileall
 import json
 import os
 import shlex
@@ -14,6 +15,8 @@ import tempfile
 from pathlib import Path
 
 from measure import compare, table
+
+import shipworthy
 
 SCAN = [sys.executable, "-m", "shipworthy", "risk", "scan"]
 GROWTH = 10
@@ -38,6 +41,8 @@ def main() -> None:
     parser.add_argument("--suffixes", nargs="+", default=[".py", ".ts", ".tsx"], help="those that the peer reads too")
     parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
+    # pip compiles what it installs, as it did the peer, but not an editable install.
+    compileall.compile_dir(Path(shipworthy.__file__).parent, quiet=2)
     for folder in arguments.folders:
         with tempfile.TemporaryDirectory() as scratch:
             os.environ["XDG_CACHE_HOME"] = os.path.join(scratch, "cache")
