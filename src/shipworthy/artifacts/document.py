@@ -20,6 +20,7 @@ class Document(NamedTuple):
     value: Any  # None when nothing could be read
     locate: Callable[[str, bool], Location | None]  # a pointer's value, or with True its key and value
     problems: tuple[Problem, ...] = ()
+    unfinished: tuple[str, ...] = ()  # pointers to the values that the end of the file cuts short
 
 
 def nowhere(pointer: str, with_key: bool) -> None:

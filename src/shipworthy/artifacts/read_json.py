@@ -1,8 +1,9 @@
-"""JSON with its usual slips mended in memory, so that a file with a syntax error can still be scored."""
+"""JSON, with or without comments. A syntax error is one problem, and the rest is read all the same."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -16,10 +17,9 @@ from shipworthy.core.pointers import child
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[\]}}])")
-_BRACKET = re.compile(rf"{_STRING}|([\[\]{{}}])")
 _ESCAPE = re.compile(r"(?i)\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)")
-_MEMBER = re.compile(r"""(\s*+)["']?([\w$-]++)["']?\s*+:\s*+([^,].*)""")
-_MOST_REPAIRS = 10
+_MOST_REPEATS = 10
+_MOST_SALVAGED = 2**18  # characters; repair is slow
 
 
 def read_json(file: str, text: str, *, comments: bool = False) -> Document:
@@ -32,23 +32,35 @@ def read_json(file: str, text: str, *, comments: bool = False) -> Document:
             raise
     text, problems = _without_extensions(file, text)
     problems = [] if comments else problems
-    for _ in range(_MOST_REPAIRS):
-        try:
-            return _document(JsonDocument(file, text), tuple(problems[:1]))
-        except UnreadableError as error:
-            cause = error.__cause__
-            if not isinstance(cause, ValueError):
-                raise
-        if not isinstance(cause, json.JSONDecodeError):
-            problems.append(Problem("broken-data", f"Invalid JSON: {cause}.", Location(file, 1)))
-            break
-        line = min(cause.lineno, text.rstrip().count("\n") + 1)
-        reason = cause.msg.removesuffix(" at").removesuffix(" starting")
-        problems.append(Problem("broken-data", f"Invalid JSON: {reason[0].lower()}{reason[1:]}.", Location(file, line)))
-        if (mended := _mended(text, cause)) is None:
-            break
-        text = mended
-    return Document(None, nowhere, tuple(problems[:1]))
+    try:
+        return _document(JsonDocument(file, text), tuple(problems[:1]))
+    except UnreadableError as error:
+        if not isinstance(error.__cause__, ValueError):
+            raise
+        document, problem = _salvaged(file, text, error.__cause__)
+    return document._replace(problems=(*problems[:1], problem))
+
+
+def _salvaged(file: str, text: str, error: ValueError) -> tuple[Document, Problem]:
+    from shipworthy.artifacts.salvage_json import salvage_json
+
+    if isinstance(error, json.JSONDecodeError):
+        line = min(error.lineno, text.rstrip().count("\n") + 1)
+        reason = error.msg.removesuffix(" at").removesuffix(" starting")
+        reason = reason[0].lower() + reason[1:]
+        if text[error.pos : error.pos + 1] == "\n":
+            reason = "a string is not closed on this line"
+    else:
+        word = str(error).partition(" ")[0]
+        line, reason = text.count("\n", 0, max(text.find(word), 0)) + 1, str(error)
+    document, unclosed = Document(None, nowhere), None
+    with suppress(RecursionError, ValueError):
+        if len(text) <= _MOST_SALVAGED:
+            document, unclosed = salvage_json(file, text)
+    # A parser misses a closing bracket only where it runs out of others, which can be the last line.
+    if unclosed and unclosed < line and sum(map(text.count, "[{")) > sum(map(text.count, "]}")):
+        line, reason = unclosed, "the bracket that opens here is never closed"
+    return document, Problem("broken-data", f"Invalid JSON: {reason}.", Location(file, line))
 
 
 def _without_extensions(file: str, text: str) -> tuple[str, list[Problem]]:
@@ -67,46 +79,11 @@ def _without_extensions(file: str, text: str) -> tuple[str, list[Problem]]:
     return text, sorted(problems, key=lambda problem: problem.location.line or 0)
 
 
-def _mended(text: str, error: json.JSONDecodeError) -> str | None:
-    before, after = text[: error.pos], text[error.pos :]
-    if error.msg.startswith("Extra data"):
-        return before
-    if error.msg.startswith("Invalid \\"):
-        return f"{before}/{after[1:]}"
-    if error.msg.startswith("Expecting ','") and after[:1] in ('"', "{", "["):
-        return f"{before.rstrip()},{before[len(before.rstrip()) :].removesuffix(' ')}{after}"
-    if after.strip(" \t\n]}"):
-        return _with_member_quoted(before, after)
-    kept = before.rstrip().removesuffix(",")
-    closers: list[str] = []
-    for bracket in filter(None, _BRACKET.findall(kept)):
-        if bracket in "[{":
-            closers.append("]" if bracket == "[" else "}")
-        elif closers:
-            closers.pop()
-    return kept + "".join(reversed(closers)) if closers else None
-
-
-def _with_member_quoted(before: str, after: str) -> str | None:
-    """A member on a line of its own, in single quotes or with none, is written again as JSON would have it."""
-    start, end = before.rfind("\n") + 1, len(before) + len(after.partition("\n")[0])
-    text = before + after
-    member = _MEMBER.fullmatch(text[start:end].rstrip())
-    if not member:
-        return None
-    indent, key, value = member.groups("")
-    comma, value = "," * value.endswith(","), value.removesuffix(",")
-    if value not in ("{", "[") and not value.startswith("["):
-        value = value.lower() if value in ("True", "False") else json.dumps(value.strip("\"'"))
-    written = f'{indent}"{key}": {value.replace(chr(39), chr(34)) if value[0] == "[" else value}{comma}'
-    return text[:start] + written + text[end:] if written != text[start:end] else None
-
-
 def _document(parsed: JsonDocument, problems: tuple[Problem, ...]) -> Document:
     def locate(pointer: str, with_key: bool) -> Location | None:
         return parsed.locate(pointer, with_key=with_key)
 
-    for pointer in islice(_repeated(json.loads(parsed.text, object_pairs_hook=tuple), ""), _MOST_REPAIRS):
+    for pointer in islice(_repeated(json.loads(parsed.text, object_pairs_hook=tuple), ""), _MOST_REPEATS):
         message = f"The key `{pointer[1:]}` is set twice, and only the last counts."
         problems += (Problem("repeated-key", message, locate(pointer, True) or Location(parsed.file, 1)),)
     return Document(parsed.value, locate, problems)

@@ -36,6 +36,8 @@ def judge(artifact: Artifact, rules: Iterable[Rule[Artifact]], enabled: set[str]
             assert isinstance(fault, Fault)
             if count == _MOST_OF_A_RULE:
                 break
+            if _may_be_cut_off(artifact, rule, fault):
+                continue
             if fault.blocks or fault.doubts:
                 failures.append(fault)
             if rule.id not in enabled:
@@ -76,6 +78,13 @@ def _override(artifact: Artifact, rule: Rule[Any]) -> Override:
     settings = artifact.workspace.settings
     name = next((name for name in rule.names if name.lower() in settings.rule_overrides), rule.id)
     return settings.override(name, artifact.file)
+
+
+def _may_be_cut_off(artifact: Artifact, rule: Rule[Any], fault: Fault) -> bool:
+    """What a value lacks where the file breaks off is unknown, not absent."""
+    if rule.id == "config_syntax_invalid" or rule.category == "security":
+        return False
+    return any(fault.location == artifact.at(pointer) for pointer in artifact.document.unfinished)
 
 
 def _is_intended(artifact: Artifact, fault: Fault) -> bool:

@@ -46,8 +46,7 @@ def yaml_invalid(artifact: Artifact) -> Faults:
 def config_syntax_invalid(artifact: Artifact) -> Faults:
     """A JSON or TOML file does not parse.
 
-    Why: The client ignores everything in it. After the usual slips in JSON, such as a comment or a comma too many or
-    too few, the rest of the file is still checked.
+    Why: The client ignores everything in it. The rest of a JSON file is still checked.
     Fix: Mend the line.
     Bad:
         ==> .claude/settings.json <==
@@ -57,9 +56,12 @@ def config_syntax_invalid(artifact: Artifact) -> Faults:
         {"model": "opus"}
     Source: NLPM's rubric
     """
-    for problem in artifact.document.problems:
-        if problem.defect == "broken-data":
-            yield rejection(artifact, problem.message, problem.location, fix=problem.fix, points=25)
+    problems = [problem for problem in artifact.document.problems if problem.defect == "broken-data"]
+    for problem in problems:
+        points = 25 if problem is problems[0] else 0
+        yield rejection(
+            artifact, problem.message, problem.location, key=problem.message, fix=problem.fix, points=points
+        )
 
 
 @rule("loading", "warning")
