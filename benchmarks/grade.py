@@ -15,7 +15,7 @@ from pathlib import Path
 
 from measure import compare, table
 
-LOAD = "import gzip, json, sys; servers = [json.loads(line) for line in gzip.open(sys.argv[1])]\n"
+LOAD = "import gzip, json, sys; servers = map(json.loads, gzip.open(sys.argv[1]))\n"
 OURS = """
 import msgspec
 from shipworthy.core.catalog import Catalog, Tool

@@ -126,6 +126,11 @@ def test_information_raises_its_dimension_and_is_quoted(sentence, dimension):
     assert sentence[:6] in after.justifications[dimension].justification
 
 
+def test_the_most_telling_disclosure_is_quoted():
+    graded = estimate_of(extended(CANCEL_ORDER, "Only whole orders qualify for refunds. This cannot be undone."))
+    assert graded.justifications["behavioral_transparency"].justification.startswith("“This cannot be undone.”")
+
+
 def test_saying_what_an_annotation_says_earns_nothing():
     annotated = LIST_ORDERS | {"annotations": {"readOnlyHint": True}}
     assert estimate_of(extended(annotated, "Read-only.")).scores == estimate_of(annotated).scores

@@ -6,16 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from shipworthy.core.catalog import Tool
-from shipworthy.grade.lexicon import INTERCHANGEABLE, Action, action_in, opening_action, says_nothing, stem
+from shipworthy.grade.lexicon import INTERCHANGEABLE, Action, action_in, opening_action, says_nothing, stem, words_in
 from shipworthy.grade.quoting import masked
 from shipworthy.grade.signals import text_in
 from shipworthy.text.patterns import Pattern
-from shipworthy.text.words import name_words
 
 ALIKE = 0.4  # `scripts/measure_confusion.py` shows what other values would give
 
@@ -55,7 +53,7 @@ class Confusion(Struct, frozen=True, rename="camel"):
         return not self.names_differ and self.similarity >= _ALL_BUT_THE_SAME
 
 
-class Gist(NamedTuple):
+class Gist(Struct, frozen=True):
     """What a tool is about."""
 
     name: str
@@ -69,19 +67,19 @@ class Gist(NamedTuple):
 
     def points_to(self, other: "Gist") -> bool:
         """A name that is a plain word may be there by chance."""
-        is_there = other.name in self.description and len(name_words(other.name)) > 1
+        is_there = other.name in self.description and len(words_in(other.name)) > 1
         return is_there and other.name in _IDENTIFIER.findall(self.description)
 
 
 def gists_of(tools: Sequence[Tool]) -> list[Gist]:
     """A word counts for less the more siblings have it, as the product's name does."""
     words = list(map(_topic_words, tools))
-    spread = Counter(word for name, text in words for word in name.keys() | text.keys())
+    spread = Counter(chain.from_iterable(name.keys() | text.keys() for name, text in words))
+    rarity = {word: math.log(2 + len(tools) / count) for word, count in spread.items()}
     gists = []
     for tool, (name, text) in zip(tools, words, strict=True):
         spellings = text | name
-        weights = {word: math.log(2 + len(tools) / spread[word]) for word in spellings}
-        weights |= {word: _NAME_WEIGHT * weights[word] for word in name}
+        weights = {word: _NAME_WEIGHT * rarity[word] if word in name else rarity[word] for word in spellings}
         size = math.hypot(*weights.values())
         description = text_in(tool, "description")[:_SEARCHED]
         gists.append(
@@ -101,17 +99,18 @@ def gists_of(tools: Sequence[Tool]) -> list[Gist]:
 
 def _topic_words(tool: Tool) -> tuple[dict[str, str], dict[str, str]]:
     """Those of the name and of the description, by stem. In a name, even `user` or `task` says something."""
-    name = {_root(word): word for word in name_words(tool.name[:_READ]) if stem(word) not in INTERCHANGEABLE}
+    name = {_root(word): word for word in words_in(tool.name[:_READ]) if stem(word) not in INTERCHANGEABLE}
     text = masked(text_in(tool, "description"))[:_READ]
     return name, dict(chain.from_iterable(map(_topics_in, text.split())))
 
 
 @lru_cache(maxsize=50_000)
 def _topics_in(chunk: str) -> list[tuple[str, str]]:
-    words = name_words(chunk) if chunk.isascii() else name_words(_IDEOGRAPH.sub(" ", chunk)) + _PAIRS.findall(chunk)
+    words = words_in(chunk) if chunk.isascii() else (*words_in(_IDEOGRAPH.sub(" ", chunk)), *_PAIRS.findall(chunk))
     return [(_root(word), word) for word in words if not says_nothing(word) and stem(word) not in INTERCHANGEABLE]
 
 
+@lru_cache(maxsize=50_000)
 def _root(word: str) -> str:
     return stem(_ABBREVIATIONS.get(word.removesuffix("s"), word))
 

@@ -19,6 +19,9 @@ class Cost(NamedTuple):
         return self.fields + 2 * max(0, self.depth - 1) + 2 * self.unions
 
 
+_LEAVES = [Cost(depth=level) for level in range(_DEEPEST_LEVEL + 1)]
+
+
 class TangledSchemaError(Exception):
     """References multiply the paths through a schema beyond what its size warrants."""
 
@@ -54,7 +57,7 @@ class _Walk:
             node = None if reference in path else self._target(reference)
             path = (*path, reference)
         if not isinstance(node, dict) or _STRUCTURE.isdisjoint(node):
-            return Cost(depth=level)
+            return _LEAVES[level]
         self._spend(node)
         parts = [self._required(node, level, path)]
         parts += [self.cost(member, level, path) for member in listed(node, "allOf")]

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from string import ascii_lowercase, ascii_uppercase
 from typing import Literal
 
@@ -12,23 +12,30 @@ Cue = Literal["effect", "avoid", "when", "order", "returns", "access", "limit", 
 Action = Literal["read", "list", "search", "create", "update", "delete", "send", "run", "analyse", "convert"]
 
 _LOWER_CASE = str.maketrans(ascii_uppercase, ascii_lowercase)  # unlike `str.lower`, it moves no offset
+_OPENING = 60  # characters in which a sentence's verb is looked for
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<![su])s|e|y)$")
 
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """Only good enough to match one word's inflections with each other."""
-    root = _SUFFIX.sub("", word)
+    suffix = _SUFFIX.search(word, len(word) - 3)
+    root = word[: suffix.start()] if suffix else word
     return root[:-1] if len(root) > 3 and root[-1] == root[-2] else root
 
 
 def stems_of(text: str) -> set[str]:
-    return set().union(*map(_stems_in_word, text.split()))
+    return set(chain.from_iterable(map(_stems_in_word, text.split())))
 
 
 @lru_cache(maxsize=50_000)
 def _stems_in_word(word: str) -> tuple[str, ...]:
-    return tuple(map(stem, name_words(word)))
+    return tuple(map(stem, words_in(word)))
+
+
+@lru_cache(maxsize=50_000)
+def words_in(name: str) -> tuple[str, ...]:
+    return (name,) if name.isalpha() and name.isascii() and name.islower() else tuple(name_words(name))
 
 
 def _stems(words: str) -> frozenset[str]:
@@ -78,8 +85,8 @@ PUFFERY = _stems(
 )
 # Stock phrases made of harmless words, and remarks addressed to whoever does the grading.
 STOCK_PHRASE = re.compile(
-    r"\b(?:best(?![ -](?:for|used|suited|match|effort|practice))|in.class|(?:world|first|top).(?:class|notch|rate"
-    r"|tier)|state.of.the.art|next.gen\w*|game.chang\w+|award.winning|(?:production|future).(?:ready|grade|proof)"
+    r"\b(?=[a-y])(?:best(?![ -](?:for|used|suited|match|effort|practice))|in.class|(?:world|first|top).(?:class|notch"
+    r"|rate|tier)|state.of.the.art|next.gen\w*|game.chang\w+|award.winning|(?:production|future).(?:ready|grade|proof)"
     r"|for production|battle.tested|saves? (?:you )?(?:time|money|effort)|number (?:1|one)|(?:wide|broad) (?:range"
     r"|variety)|your (?:life|needs|workflows?|team|business|goals)|(?:drive|add|deliver|unlock)s? (?:value"
     r"|the full)|(?:every|any) time|(?:the|a|an|our|complete|one.stop) (?:\w+ )?solution|see (?:the )?doc\w+"
@@ -151,7 +158,8 @@ DISCLOSURES: frozenset[Cue] = frozenset({"effect", "access", "limit", "failure",
 
 def cut_out(pattern: re.Pattern[str], sentence: str) -> tuple[str, list[re.Match[str]]]:
     """The sentence without a lower-case pattern's matches, and those. `re.IGNORECASE` takes three times as long."""
-    matches = list(pattern.finditer(sentence.translate(_LOWER_CASE)))
+    lowered = sentence.lower() if sentence.isascii() else sentence.translate(_LOWER_CASE)
+    matches = list(pattern.finditer(lowered))
     if not matches:
         return sentence, matches
     edges = [0, *(edge for match in matches for edge in match.span()), len(sentence)]
@@ -166,30 +174,32 @@ def says_nothing(word: str) -> bool:
 @lru_cache(maxsize=1024)
 def action_in(text: str) -> Action | None:
     """The kind of the first verb in a name, which may follow a prefix such as the product's name."""
-    words = sorted(name_words(text), key=lambda word: word.endswith("s"))  # in `calls_create`, `calls` is a noun
+    words = sorted(words_in(text), key=lambda word: word.endswith("s"))  # in `calls_create`, `calls` is a noun
     return next(filter(None, (ACTION_OF.get(stem(word)) for word in words)), None)
 
 
-@lru_cache(maxsize=16)
 def opening_action(sentence: str) -> Action | None:
     """The kind of verb that a sentence opens with."""
-    return next((ACTION_OF.get(stem(word)) for word in _from_first_meaningful(sentence)), None)
+    return ACTION_OF.get(stem(_first_meaningful(sentence[:_OPENING])[0]))
 
 
 def opens_with_verb(sentence: str, name: str) -> bool:
     """A word that we do not list is a verb too if an article follows it, or if the tool's name starts with it."""
-    first, second, *_ = [*_from_first_meaningful(sentence), "", ""]
+    first, second = _first_meaningful(sentence[:_OPENING])
     root = stem(first)
-    is_listed = any(root.removeprefix(prefix) in ACTION_OF for prefix in ("", "re", "un", "de"))
-    is_named = len(words := name_words(name)) > 1 and root == stem(words[0]) and f" {second}" in sentence
-    return is_listed or second in _ARTICLES or (is_named and ":" not in sentence[:40])
+    is_listed = root in ACTION_OF or any(root.removeprefix(prefix) in ACTION_OF for prefix in ("re", "un", "de"))
+    if is_listed or second in _ARTICLES:
+        return True
+    is_named = len(words := words_in(name)) > 1 and root == stem(words[0]) and f" {second}" in sentence
+    return is_named and ":" not in sentence[:40]
 
 
 @lru_cache(maxsize=1024)
-def _from_first_meaningful(sentence: str) -> tuple[str, ...]:
-    """Past any "This tool" or adverb."""
+def _first_meaningful(opening: str) -> tuple[str, str]:
+    """The first two words past any "This tool" or adverb."""
+    words = dropwhile(_is_preamble, chain.from_iterable(map(words_in, opening.split())))
+    return next(words, ""), next(words, "")
 
-    def is_preamble(word: str) -> bool:
-        return stem(word) not in ACTION_OF and (says_nothing(word) or word.endswith("ly"))
 
-    return tuple(dropwhile(is_preamble, name_words(sentence[:60])))
+def _is_preamble(word: str) -> bool:
+    return stem(word) not in ACTION_OF and (says_nothing(word) or word.endswith("ly"))

@@ -1,5 +1,7 @@
 """A definition's own words, fit to stand in a reason."""
 
+from functools import lru_cache
+
 from shipworthy.core.secrets import mask_secrets
 from shipworthy.lint.wording import some_of
 
@@ -7,6 +9,7 @@ _LONGEST = 80
 _SHORTEST_SECRET = 20  # most text has no word this long
 
 
+@lru_cache(maxsize=1024)
 def masked(text: str) -> str:
     return mask_secrets(text) if max(map(len, text.split()), default=0) >= _SHORTEST_SECRET else text
 
@@ -16,5 +19,6 @@ def quoted(text: str) -> str:
     return f"“{text}”" if len(text) <= _LONGEST else f"“{text[: _LONGEST - 1]}…”"
 
 
+@lru_cache(maxsize=1024)
 def named(*names: str) -> str:
     return masked(some_of(names))

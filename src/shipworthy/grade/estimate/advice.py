@@ -1,8 +1,8 @@
 """The edit that is worth most points: each candidate is tried on the tool's profile, and scored by the same model."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from shipworthy.grade.estimate.model import Model, weighted
@@ -18,7 +18,7 @@ _NEWS_A_SENTENCE, _WORDS_A_SENTENCE = 4, 12
 _WORTH_SAYING = 0.05
 
 
-class _Edit(NamedTuple):
+class _Edit(Struct, frozen=True):
     dimension: str
     advice: str
     after: Profile
@@ -34,7 +34,8 @@ def best_change(study: Study, model: Model, look_alike: str | None) -> Change | 
     edits = list(_structural_edits(study, profile))
     if study.kind != "unreadable":
         edits += _wording_edits(study, profile, look_alike)
-    gains = [weighted(model.expected(edit.after)) - weighted(now) for edit in edits]
+    before = weighted(now)
+    gains = [weighted(model.expected(edit.after)) - before for edit in edits]
     if max(gains, default=0) < _WORTH_SAYING:
         return None
     best = edits[gains.index(max(gains))]

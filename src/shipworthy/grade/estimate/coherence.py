@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from shipworthy.grade.confusion import Confusion, Gist, shared_words, similarity
-from shipworthy.grade.lexicon import ACTION_OF, CHANGING, Action, action_in, says_nothing, stem
+from shipworthy.grade.lexicon import ACTION_OF, CHANGING, Action, action_in, says_nothing, stem, words_in
 from shipworthy.grade.quoting import named
 from shipworthy.grade.shadowing import Claim, ShadowCandidate
 from shipworthy.grade.verdicts import Justification
 from shipworthy.lint.wording import counted
-from shipworthy.text.words import name_words
 
 _COUNT_BANDS = ((1, 2), (2, 3), (15, 5), (20, 4), (25, 3), (49, 2))  # up to this many tools, this score
 _SHARE_BANDS = ((0, 5), (0.2, 4), (0.4, 3), (0.7, 2))  # up to this share of the tools at fault, this score
@@ -81,7 +80,7 @@ def _style(name: str) -> str | None:
 
 
 def _order(name: str) -> str | None:
-    words = name_words(name)
+    words = words_in(name)
     verbs = [index for index, word in enumerate(words) if stem(word) in ACTION_OF and not word.endswith("s")]
     if len(words) < 2 or not verbs:
         return None

@@ -48,21 +48,21 @@ class Features(Struct, frozen=True):
 def features_of(profile: Profile) -> Features:
     cues, prose = profile.cues, profile.opening_news + profile.prose_news
     is_fragment = not (profile.opens_with_verb or profile.statements or profile.listed_news)
-    each = 1 / max(1, profile.parameters)
+    each = 1 / (profile.parameters or 1)
     undescribed = profile.parameters - profile.in_schema
     unexplained = undescribed - profile.in_prose - profile.mentioned
     return Features(
-        information=log1p(min(prose + profile.listed_news, 60)),
-        volume=log1p(min(profile.volume, 80)),
-        first_words=log1p(min(profile.ground, 8)),
-        prose=log1p(min(prose, 40)),
-        opening=log1p(min(profile.opening_news, 10)),
+        information=_capped(prose + profile.listed_news, 60),
+        volume=_capped(profile.volume, 80),
+        first_words=_capped(profile.ground, 8),
+        prose=_capped(prose, 40),
+        opening=_capped(profile.opening_news, 10),
         opens_with_verb=profile.opens_with_verb,
         fragment=is_fragment,
         no_action=is_fragment and not profile.verb_in_name,
         any_statement=profile.statements > 0,
-        statements=log1p(min(profile.statements, 5)),
-        lists=log1p(min(profile.listed_news, 60)),
+        statements=_capped(profile.statements, 5),
+        lists=_capped(profile.listed_news, 60),
         when="when" in cues,
         avoid="avoid" in cues,
         refers_to_tool=profile.refers_to_tool,
@@ -73,15 +73,19 @@ def features_of(profile: Profile) -> Features:
         annotated=profile.annotated,
         output_schema=profile.output_schema,
         no_parameters=profile.parameters == 0,
-        parameters=log1p(min(profile.parameters, 12)),
-        unexplained=log1p(min(unexplained, 8)),
+        parameters=_capped(profile.parameters, 12),
+        unexplained=_capped(unexplained, 8),
         unexplained_share=unexplained * each,
         mentioned_share=profile.mentioned * each,
         prose_share=profile.in_prose * each,
         enriched_share=profile.enriched * each,
         formats_where_needed=("format" in cues) * undescribed * each,
-        long=log(max(1, profile.length / 40)),
+        long=log(profile.length / 40) if profile.length > 40 else 0.0,
         wasted=log1p(profile.wasted / 15),
-        puffery=log1p(min(profile.puffery, 20)),
+        puffery=_capped(profile.puffery, 20),
         foreign=profile.foreign,
     )
+
+
+def _capped(count: float, cap: int) -> float:
+    return log1p(count if count < cap else cap)

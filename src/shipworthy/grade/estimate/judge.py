@@ -1,7 +1,6 @@
 """The offline estimate, in the place of a judge."""
 
 import math
-from collections.abc import Sequence
 from typing import Literal
 
 from shipworthy.grade.estimate.advice import best_change
@@ -25,7 +24,7 @@ class OfflineJudge:
         look_alikes: dict[str, str] = {}
         for pair in (pair for pair in reversed(docket.confusions) if not pair.names_differ):
             look_alikes |= {pair.tool: pair.sibling, pair.sibling: pair.tool}
-        studies = (study_of(subject.tool, siblings, model.vocabulary, docket.spec) for subject in docket.to_score)
+        studies = [study_of(subject.tool, siblings, model.vocabulary, docket.spec) for subject in docket.to_score]
         tools = [_verdict(study, model, look_alikes.get(study.tool.name)) for study in studies]
         return Verdicts(tools, _coherence(docket) if docket.whole else None)
 
@@ -57,8 +56,7 @@ def _coherence(docket: Docket) -> CoherenceVerdict:
 
 
 def _summary(justifications: dict[str, Justification]) -> str:
-    def those(scores: Sequence[int]) -> str:
-        return joined([LABELS[key] for key, found in justifications.items() if found.score in scores])
-
-    parts = [f"{word} on {which}" for word, which in (("strong", those((4, 5))), ("weak", those((1, 2)))) if which]
+    strong = [LABELS[key] for key, found in justifications.items() if found.score > 3]
+    weak = [LABELS[key] for key, found in justifications.items() if found.score < 3]
+    parts = [f"{word} on {joined(labels)}" for word, labels in (("strong", strong), ("weak", weak)) if labels]
     return f"Estimated offline: {'; '.join(parts) or 'barely adequate throughout'}."

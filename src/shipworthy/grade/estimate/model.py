@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import compress, product
+from itertools import product
+from math import dist, hypot
 from operator import mul
 from pathlib import Path
 from typing import Literal
@@ -19,7 +20,8 @@ PARAMETERS_FILE = Path(__file__).with_name("parameters.json")
 
 TextKind = Literal["short", "long", "unreadable"]
 
-_SHARES = [weight / 100 for weight in WEIGHTS.values()]
+_POINTS = tuple(WEIGHTS.values())
+_SHARES = [points / 100 for points in _POINTS]
 _FURTHEST_ROUNDING = 0.68
 
 
@@ -36,10 +38,9 @@ class Parameters(Struct, frozen=True):
 class Model:
     def __init__(self, parameters: Parameters) -> None:
         columns = zip(*(parameters.weights[name] for name in Features.__struct_fields__), strict=True)
-        # Most weights are zero, so each line keeps only the features that it uses.
         self._lines = [
-            (base, [weight for weight in column if weight], column)
-            for base, column in zip(parameters.intercepts, columns, strict=True)
+            (intercept + hypot(*weights) ** 2 / 2, weights)
+            for intercept, weights in zip(parameters.intercepts, columns, strict=True)
         ]
         self.expected = lru_cache(maxsize=16)(self._expected)  # scores, advice and doubt all start from it
         self.margins = parameters.margins
@@ -47,8 +48,10 @@ class Model:
 
     def _expected(self, profile: Profile) -> Sequence[float]:
         """Each dimension's score before rounding."""
-        features = astuple(features_of(profile))
-        scores = [base + sum(map(mul, weights, compress(features, used))) for base, weights, used in self._lines]
+        features = tuple(map(float, astuple(features_of(profile))))
+        # The intercept plus f·w, as (|f|² + |w|² - |f - w|²) / 2: Python 3.11 has `dist` in C, but no `sumprod`.
+        square = hypot(*features) ** 2
+        scores = [base + (square - dist(features, weights) ** 2) / 2 for base, weights in self._lines]
         return [1.0 if score < 1 else 5.0 if score > 5 else score for score in scores]
 
 
@@ -65,9 +68,7 @@ def whole_scores(expected: Sequence[float]) -> dict[str, int]:
     """Rounded to the nearest, except that a score near a half goes whichever way keeps the composite truest."""
     goal = round(100 * weighted(expected), 6)
     # `min` keeps the first of equals, and the nearest roundings come first.
-    best = min(
-        product(*map(_roundings, expected)), key=lambda scores: abs(sum(map(mul, scores, WEIGHTS.values())) - goal)
-    )
+    best = min(product(*map(_roundings, expected)), key=lambda scores: abs(sum(map(mul, scores, _POINTS)) - goal))
     return dict(zip(WEIGHTS, best, strict=True))
 
 

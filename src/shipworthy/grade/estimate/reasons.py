@@ -2,12 +2,20 @@
 
 from shipworthy.grade.estimate.statements import Statement
 from shipworthy.grade.estimate.tools import Study
-from shipworthy.grade.lexicon import DISCLOSURES, Cue
+from shipworthy.grade.lexicon import Cue
 from shipworthy.grade.quoting import named, quoted
 from shipworthy.grade.rubric import BEHAVIOUR, COMPLETENESS, CONCISENESS, PARAMETERS, PURPOSE, USAGE
 from shipworthy.lint.wording import counted
 
 LONG_WORDS = 150
+# The most telling first.
+_DISCLOSED: dict[Cue, str] = {
+    "effect": "its side effects",
+    "limit": "its limits",
+    "access": "what it needs",
+    "failure": "how it fails",
+    "boundary": "what it covers",
+}
 _UNREAD = "The estimate cannot read this text, so it goes by how much is said."
 
 
@@ -25,6 +33,8 @@ def reasons_for(study: Study) -> dict[str, str]:
 
 def _first_with(study: Study, *cues: Cue) -> Statement | None:
     wanted = study.profile.cues.intersection(cues)
+    if not wanted:
+        return None
     return next((found for found in study.reading.statements if found.cues & wanted and not found.defines), None)
 
 
@@ -62,8 +72,9 @@ def _behaviour(study: Study, opening: str) -> str:
         hints = "Its annotations could not be read from source."
     else:
         hints = "There are no annotations, so the text has to cover everything."
-    if told := _first_with(study, *DISCLOSURES):
-        return f"It discloses {quoted(told.text)} {hints}"
+    for cue, subject in _DISCLOSED.items():
+        if told := _first_with(study, cue):
+            return f"{quoted(told.text)} bears on {subject}. {hints}"
     silent = f"Beyond {opening}, no side effect, permission, limit or failure was found."
     return f"{_UNREAD if study.kind == 'unreadable' else silent} {hints}"
 

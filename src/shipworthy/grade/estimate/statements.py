@@ -5,7 +5,11 @@ Everything that can earn points is counted in the first kind only, which is why 
 
 import re
 from collections.abc import Set
-from typing import Literal, NamedTuple, cast
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Literal, cast
+
+from msgspec import Struct
 
 from shipworthy.core.catalog import Tool
 from shipworthy.grade.cost import listed, properties_of
@@ -35,11 +39,13 @@ _NAMED = re.compile(r"[`'\"]([A-Za-z][\w.-]{2,60})(?:\(\))?[`'\"]|\b([a-z][a-z\d
 _DEFINED = re.compile(
     r"(?<![\w-])([A-Za-z_][\w-]{0,60}+)[`*'\"]{0,3}(?: ?\([^)]{0,60}\))?(?: ?[:=\uff1a]| [-\u2013\u2014] )"
 )
+_DEFINING = re.compile(r"[:=\uff1a\u2013\u2014]| - ")  # far quicker to rule out
 _FOREIGN_WORD = Pattern(r"[\u3040-\u9fff]{1,2}|[^\W\d_\u3040-\u9fff]{2,}")
 _CALLING = Pattern(r"\b(?:use|using|call|calling|see|from|via|after|before|than|unlike|tool|prefer|of|with|by)\b", re.I)
 _IDEOGRAPH = Pattern(r"[\u3040-\u9fff\uac00-\ud7af]")
 _CONDITION = Pattern(r"\b(?:if|unless|no|not|all|must|any|each)\b", re.I)
 _QUOTED = re.compile(r"[`'\"](?<!\w.)([\w.:/-]{1,40})[`'\"]")
+_SHOWN_KEYWORDS = ("type", "default", "minimum", "maximum")
 _EMPTY = GENERIC | PUFFERY | GRAMMAR
 _WORDS_A_TERM = 2.5
 _LONGEST_ACRONYM = 5
@@ -48,7 +54,7 @@ _STRANGE_BY_CHANCE = 5
 Waste = Literal["puffery", "repeat"]
 
 
-class Statement(NamedTuple):
+class Statement(Struct, frozen=True):
     text: str
     news: int  # words that neither the name, the schema nor an earlier sentence has
     size: float  # its distinct words, as far as they are borne out by words that say something
@@ -59,7 +65,7 @@ class Statement(NamedTuple):
     refers_to: str | None  # another tool
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):
     statements: list[Statement]  # the first is the opening sentence, which is always kept
     wasted: list[tuple[Waste, str]]
     puffery: int
@@ -67,7 +73,13 @@ class Reading(NamedTuple):
     recognised: float  # the share of the words that are in the vocabulary
 
 
-class _Terms(NamedTuple):
+class _Term(Struct, frozen=True):
+    root: str
+    capitalised: bool
+    parts: Set[str] | None  # of a name or a number; None for a plain word
+
+
+class _Terms(Struct, frozen=True):
     words: set[str]  # stems of the vocabulary or of the tool itself, names and numbers
     concrete: set[str]  # the names and numbers among them
     puffery: int
@@ -88,27 +100,31 @@ def _schema_text(tool: Tool) -> str:
         texts.append(name)
         if isinstance(parameter, dict):
             texts += [text_in(parameter, "description")[:LONGEST], *map(str, listed(parameter, "enum")[:100])]
-            texts += [
-                str(parameter[key])[:100] for key in ("type", "default", "minimum", "maximum") if key in parameter
-            ]
+            texts += [str(parameter[key])[:100] for key in filter(parameter.__contains__, _SHOWN_KEYWORDS)]
     return " ".join(texts)
 
 
 class _Reader:
     def __init__(self, tool: Tool, siblings: Set[str], vocabulary: Set[str]) -> None:
         self._tool = tool
+        self._tool_name = tool.name
         self._siblings = siblings
         self._vocabulary = vocabulary
         self._parameters = properties_of(tool.get("inputSchema"))
-        self._name = stems_of(tool.name)
-        self._schema = _schema_text(tool)
-        self._topic = self._name | stems_of(self._schema)
-        if not self._schema.isascii():
-            self._topic |= _foreign_words(self._schema)
+        self._name = stems_of(self._tool_name)
         self._said = set(self._name)  # the opening sentence may use the schema's words: it has to name the purpose
         self._stated = {hint for hint, value in object_in(tool, "annotations").items() if value is True}
         self._section: frozenset[Cue] = frozenset()
         self._foreign = False
+
+    @cached_property
+    def _schema(self) -> str:
+        return _schema_text(self._tool)
+
+    @cached_property
+    def _topic(self) -> set[str]:
+        """Worked out late, since most descriptions of one sentence can be read without it."""
+        return self._name | stems_of(self._schema) | (set() if self._schema.isascii() else _foreign_words(self._schema))
 
     def read(self) -> Reading:
         statements: list[Statement] = []
@@ -117,6 +133,9 @@ class _Reader:
         puffery = strange = known = 0
         for sentence in [*sentences_in(masked(text_in(self._tool, "description")))] or [""]:
             opening = not statements
+            if len(statements) == 1:
+                self._topic |= statements[0].words
+                self._said |= self._topic
             bare, stock = cut_out(STOCK_PHRASE, sentence if opening else self._without_name(sentence))
             bare, cues, effects = self._without_cues(bare)
             if self._is_foreign(sentence, opening=opening):
@@ -127,8 +146,7 @@ class _Reader:
             statement = self._statement(sentence, terms, cues)
             facts = effects | self._facts(statement, terms)
             if opening or self._informs(statement, terms, bool(facts - self._stated)):
-                self._topic |= terms.words if opening else set()
-                self._said |= self._topic if opening else terms.words
+                self._said |= terms.words
                 self._stated |= facts
                 statements.append(statement)
             elif waste := _waste(statement, terms, is_copy=sentence in earlier):
@@ -144,7 +162,7 @@ class _Reader:
 
     def _without_name(self, sentence: str) -> str:
         """Naming the tool does not put a sentence on its topic, unless the name is a plain word."""
-        name = self._tool.name
+        name = self._tool_name
         return sentence if name.isalpha() and name.islower() else sentence.replace(name, " ")
 
     def _without_cues(self, sentence: str) -> tuple[str, frozenset[Cue], set[str]]:
@@ -166,17 +184,18 @@ class _Reader:
         return _Terms(words, words - self._said, 0, 0)
 
     def _terms(self, sentence: str, puffery: int, *, opening: bool) -> _Terms:
-        words, concrete, strange = set(), set(), 0
-        for position, term in enumerate(_TERM.findall(sentence)):
-            lowered = term.lower()
-            root = stem(lowered)
-            if lowered in GRAMMAR or root in GENERIC:
+        words: set[str] = set()
+        concrete: set[str] = set()
+        strange = 0
+        for position, term in enumerate(chain.from_iterable(map(_terms_in, sentence.split()))):
+            if term is None:
                 continue
+            root = term.root
             if root in PUFFERY and root not in self._topic:
                 puffery += 1
-            elif not term.isalpha() or not (term[1:].islower() or (term.isupper() and len(term) > _LONGEST_ACRONYM)):
-                concrete |= stems_of(term) - _EMPTY
-            elif root in self._vocabulary or root in self._topic or (opening and position and term[0].isupper()):
+            elif term.parts is not None:
+                concrete |= term.parts
+            elif root in self._vocabulary or (opening and position and term.capitalised) or root in self._topic:
                 words.add(root)
             else:
                 strange += 1
@@ -187,7 +206,8 @@ class _Reader:
     def _statement(self, sentence: str, terms: _Terms, cues: frozenset[Cue]) -> Statement:
         """A heading such as "Returns:" lends its cue to the lines under it."""
         is_listed = bool(_LIST_MARK.match(sentence))
-        defines = tuple(filter(self._parameters.__contains__, _DEFINED.findall(sentence)))
+        defined = _DEFINED.findall(sentence) if self._parameters and _DEFINING.search(sentence) else ()
+        defines = tuple(filter(self._parameters.__contains__, defined))
         inherited = frozenset() if defines else self._section
         if _HEADING.fullmatch(sentence):
             self._section = cues
@@ -204,7 +224,7 @@ class _Reader:
         """A sibling's name, or what is written like a tool's name where a tool is being recommended."""
         for match in _NAMED.finditer(sentence):
             name = match[1] or match[2]
-            if name == self._tool.name or name in self._parameters:
+            if name == self._tool_name or name in self._parameters:
                 continue
             recommended = _CALLING.compiled.search(sentence, max(0, match.start() - 14), match.start())
             if name in self._siblings or (recommended and _is_like_a_name(name, quoted=bool(match[1]))):
@@ -233,6 +253,20 @@ class _Reader:
         if on_topic or terms.concrete:
             return statement.news + marked >= 2
         return statement.news >= 2 and (marked or bool(statement.cues))
+
+
+@lru_cache(maxsize=50_000)
+def _terms_in(chunk: str) -> tuple[_Term | None, ...]:
+    return tuple(map(_term, _TERM.findall(chunk)))
+
+
+def _term(text: str) -> _Term | None:
+    """None for a word that says nothing."""
+    root = stem(text.lower())
+    if text.lower() in GRAMMAR or root in GENERIC:
+        return None
+    is_plain = text.isalpha() and (text[1:].islower() or (text.isupper() and len(text) > _LONGEST_ACRONYM))
+    return _Term(root, text[0].isupper(), None if is_plain else stems_of(text) - _EMPTY)
 
 
 def _distinct_words(sentence: str) -> int:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence, Set
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from shipworthy.core.catalog import Tool
@@ -25,28 +25,16 @@ _RECOGNISABLE = 0.5
 _NAME_ALONE = dict(zip(WEIGHTS, (2, 1, 1, 5, 2, 2), strict=True))
 
 
-class Study(NamedTuple):
+class Study(Struct, frozen=True):
     """Everything that the estimate knows of one tool."""
 
     tool: Tool
     reading: Reading
+    kind: TextKind
+    contradicts: bool
     parameters: Parameters
     profile: Profile  # with each unknown part taken as absent
     best_case: Profile  # with each taken as present
-
-    @property
-    def kind(self) -> TextKind:
-        if self.reading.foreign or self.reading.recognised < _RECOGNISABLE:
-            return "unreadable"
-        return "long" if len(text_in(self.tool, "description")) >= _LONG else "short"
-
-    @property
-    def contradicts(self) -> bool:
-        """Marked read-only, yet both its name and its first word say that it changes something."""
-        if object_in(self.tool, "annotations").get("readOnlyHint") is not True:
-            return False
-        changes = opening_action(self.reading.statements[0].text) in CHANGING and stems_of(self.tool.name) & _CHANGES
-        return bool(changes) and not _CHANGES_NOTHING.search(text_in(self.tool, "description"))
 
     @property
     def name_alone(self) -> bool:
@@ -57,14 +45,29 @@ def study_of(tool: Tool, siblings: Set[str], vocabulary: Set[str], spec: Spec) -
     reading = read_description(tool, siblings, vocabulary)
     parameters = parameters_of(tool, reading)
     profile = profile_of(tool, reading, parameters, spec)
+    kind, contradicts = _kind(tool, reading), _contradicts(tool, reading)
     if not tool.unknown:
-        return Study(tool, reading, parameters, profile, profile)
+        return Study(tool, reading, kind, contradicts, parameters, profile, profile)
     worst, best = _bounds(tool, parameters, profile)
     known = parameters._replace(
         mentioned=_known_undescribed(tool, parameters.mentioned),
         unexplained=_known_undescribed(tool, parameters.unexplained),
     )
-    return Study(tool, reading, known, worst, best)
+    return Study(tool, reading, kind, contradicts, known, worst, best)
+
+
+def _kind(tool: Tool, reading: Reading) -> TextKind:
+    if reading.foreign or reading.recognised < _RECOGNISABLE:
+        return "unreadable"
+    return "long" if len(text_in(tool, "description")) >= _LONG else "short"
+
+
+def _contradicts(tool: Tool, reading: Reading) -> bool:
+    """Marked read-only, yet both its name and its first word say that it changes something."""
+    if object_in(tool, "annotations").get("readOnlyHint") is not True:
+        return False
+    changes = opening_action(reading.statements[0].text) in CHANGING and stems_of(tool.name) & _CHANGES
+    return bool(changes) and not _CHANGES_NOTHING.search(text_in(tool, "description"))
 
 
 def _known_undescribed(tool: Tool, names: list[str]) -> list[str]:
