@@ -105,6 +105,23 @@ def test_the_config_gates_check_too_and_the_flag_wins(shipworthy, saved):
     assert [shipworthy("grade", path, *flag).status for flag in ([], ["--fail-under", "D"])] == [1, 0]
 
 
+def test_a_gate_in_check_is_not_passed_by_finding_no_server(shipworthy, write):
+    skill = "---\nname: sql\ndescription: Formats SQL files. Use when the user asks to tidy SQL.\n---\nRun it.\n"
+    root = write({".claude/skills/sql/SKILL.md": skill})
+    assert shipworthy("check", root).status == 0
+    result = shipworthy("check", write({"shipworthy.toml": '[grade]\nfail_under = "B"'}), "--json")
+    assert (result.status, "No server was found" in result.json["failed_gates"][0]) == (1, True)
+
+
+def test_alternatives_of_one_name_are_each_scored_and_count_once(tmp_path):
+    good, poor = (Tool(each | {"name": "get_order"}, conditional=True) for each in (GET_ORDER, CANCEL_ORDER))
+    for report in (graded(tmp_path, tools, "D") for tools in ([good, poor], [poor, good])):
+        score = report.server_score
+        assert (report.verdict, report.confusable_pairs) == ("pass", ())
+        assert score.min_tdqs == estimated(poor).tools[0].tdqs < score.mean_tdqs
+        assert score.coherence_justifications["tool_count_appropriateness"].justification.startswith("1 tool:")
+
+
 def test_malformed_and_repeated_tools_are_unscored(shipworthy, saved):
     result = shipworthy("grade", saved([*SHOP, GET_ORDER, {"description": "No name."}, 7]), "--json")
     assert (result.status, result.json["verdict"], result.json["serverScore"]) == (2, "incomplete", None)
@@ -155,6 +172,10 @@ def test_the_lowest_of_several_servers_stands_at_the_top(shipworthy, write):
 @pytest.mark.parametrize("options", [["a", "--file", "b"], ["--command", "'"], ["--command", " "], ["--url", "a.json"]])
 def test_unclear_input_is_refused(shipworthy, options):
     assert shipworthy("grade", *options, "--json").json["error"]["code"] == "usage"
+
+
+def test_the_references_hosted_scoring_is_refused_by_name(shipworthy, saved):
+    assert "--hosted is not supported" in shipworthy("grade", saved(), "--hosted", "http://127.0.0.1:1").stderr
 
 
 def test_nothing_to_grade_is_no_grade(shipworthy, write):

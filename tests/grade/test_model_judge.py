@@ -12,13 +12,17 @@ import pytest
 from grade.definitions import GET_ORDER, SHOP, catalog_of, described, required, tool
 from grade.scripted import Raw, ScriptedModel, completion, set_answer, tool_answer
 
+from shipworthy.check.grading import run_grade
 from shipworthy.core.cache import cache_folder
 from shipworthy.core.catalog import Tool
+from shipworthy.core.config import Config
+from shipworthy.core.project import Project
 from shipworthy.grade.model_judge import ModelJudge
 from shipworthy.grade.pipeline import grade_catalog
 from shipworthy.llm.calls import retry_after
 from shipworthy.llm.client import Client
 from shipworthy.llm.endpoint import Endpoint
+from shipworthy.targets.evidence import Evidence, Target
 
 FIVE = [tool(f"get_{name}", f"Get the {name}.") for name in ("a", "b", "c", "d", "e")]
 KEY = hashlib.sha256(b"not a key").hexdigest()[:24]
@@ -187,6 +191,38 @@ def test_a_rejected_key_is_tried_once_and_never_shown(judge, model):
     assert [found["tdqs"] for found in result.json["tools"]] == [None] * 3
     assert "HTTP 401: Incorrect key" in result.stdout
     assert KEY not in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("place", ["url", "overrides"])
+def test_a_key_is_never_shown_wherever_it_was_put(judge, model, place):
+    model.script = lambda call: Raw(404, f"Cannot POST {call.path} with {call.body.get('extra')}")
+    options = {
+        "url": ["--base-url", f"{model.url}/v1?api-key={KEY}"],
+        "overrides": ["--request-overrides", json.dumps({"extra": {"token": KEY}})],
+    }
+    result = judge(*options[place])
+    assert (result.status, "[masked]" in result.stdout, KEY in result.stdout + result.stderr) == (2, True, False)
+
+
+@pytest.mark.parametrize(("name", "value"), [("HTTPS_PROXY", "ftp://me:{key}@127.0.0.1"), ("SSL_CERT_FILE", "none")])
+def test_a_broken_proxy_or_certificate_setting_is_named(judge, monkeypatch, name, value):
+    monkeypatch.setattr(Endpoint, "is_local", False)  # the settings are read only for another machine
+    for variable in ("https_proxy", "no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv(name, value.format(key=KEY))
+    result = judge()
+    assert (result.status, name in result.json["error"]["message"], KEY in result.stdout) == (2, True, False)
+
+
+def test_an_unknown_part_helps_through_no_gate_of_a_model(model, tmp_path):
+    def verdict(unknown, gate):
+        catalog = catalog_of(Tool(FIVE[0], unknown=unknown))
+        evidence = Evidence(target=Target(), project=Project(tmp_path), config=Config(), catalogs=(catalog,))
+        judge = ModelJudge(Client(Endpoint("openai", model.url, "m")))
+        return run_grade(evidence, judge, fail_under=gate).report.verdict
+
+    hidden = ("/inputSchema", "/annotations")
+    assert [verdict((), "4"), verdict(hidden, "4"), verdict(hidden, "B")] == ["pass", "incomplete", "pass"]
 
 
 def test_a_server_that_keeps_failing_is_given_up_on(judge, model):

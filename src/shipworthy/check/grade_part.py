@@ -15,9 +15,10 @@ from shipworthy.grade.estimate.judge import OfflineJudge
 from shipworthy.grade.evidence import Graded
 from shipworthy.grade.pipeline import grade_catalog
 from shipworthy.grade.quoting import named
-from shipworthy.grade.results import Estimate, ServerGrade, Unscored
-from shipworthy.grade.rubric import Spec, Tier
+from shipworthy.grade.results import Estimate, ServerGrade, ServerScore, Unscored
+from shipworthy.grade.rubric import LOWEST, Spec, Tier, in_tenths
 from shipworthy.grade.settings import Gate, gate_of, grade_settings
+from shipworthy.grade.signals import unknown_parts
 from shipworthy.targets.evidence import Evidence, file_of
 
 RULES = "shipworthy.grade.rules"
@@ -41,7 +42,11 @@ def run(evidence: Evidence, earlier: Mapping[str, Part]) -> Part:
     settings = grade_settings(evidence.config)
     gate = gate_of(settings.fail_under)
     grades = [grade_catalog(catalog, OfflineJudge(), settings.spec) for catalog in evidence.catalogs]
-    return part_of(evidence, grades, gate, beside_lint=True) if grades else Part()
+    if grades:
+        return part_of(evidence, grades, gate, beside_lint=True)
+    if gate:
+        return Part(failed_gates=(f"No server was found to hold against the required TDQS, {gate.shown}.",), gated=True)
+    return Part()
 
 
 def part_of(evidence: Evidence, grades: Sequence[ServerGrade], gate: Gate | None, *, beside_lint: bool) -> Part:
@@ -90,9 +95,20 @@ def _skips(catalog: Catalog, grade: ServerGrade, gate: Gate | None) -> Iterator[
     if grade.unscored and not catalog.unscorable:
         yield Skip(file, f"server {named(catalog.name)} has no TDQS: {grade.unscored.reason}")
     score = grade.server_score
-    floor = score.estimate.if_unknown_is_absent if score and score.estimate else None
-    if gate and score and floor and gate.passes(score.overall_score) and not gate.passes(floor):
-        yield Skip(file, f"{named(catalog.name)} may score only {floor}: parts of its tools are unknown")
+    if gate and score and gate.passes(score.overall_score):
+        floor = _if_unknown_is_absent(catalog, score, grade.spec_version)
+        if not gate.passes(floor):
+            yield Skip(file, f"{named(catalog.name)} may score only {floor}: parts of its tools are unknown")
+
+
+def _if_unknown_is_absent(catalog: Catalog, score: ServerScore, spec: Spec) -> float:
+    """A model is told not to count unknown parts as missing, so the estimate has to say how much rests on them."""
+    if score.estimate:
+        return score.estimate.if_unknown_is_absent
+    is_partial = any(map(unknown_parts, catalog.tools))
+    offline = grade_catalog(catalog, OfflineJudge(), spec).server_score if is_partial else None
+    at_stake = offline.overall_score - offline.estimate.if_unknown_is_absent if offline and offline.estimate else 0
+    return max(LOWEST, in_tenths(score.overall_score - at_stake)) / 10
 
 
 def _failure(grade: ServerGrade, gate: Gate) -> str | None:

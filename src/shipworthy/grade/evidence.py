@@ -20,7 +20,8 @@ class Graded:
 
     @cached_property
     def tools(self) -> dict[str, Tool]:
-        pairs = zip(self.catalog.tools, self.grade.tools, strict=True)
+        """By name; of the source's alternatives under one name, the weakest."""
+        pairs = sorted(zip(self.catalog.tools, self.grade.tools, strict=True), key=lambda pair: -(pair[1].tdqs or 0))
         return {tool.name: tool for tool, graded in pairs if graded.context_signals}
 
     def hit(self, name: str, message: str, pointer: str = "/description", **details: Any) -> Hit:

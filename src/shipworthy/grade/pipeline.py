@@ -54,9 +54,9 @@ def grade_catalog(catalog: Catalog, judge: Judge, spec: Spec = DEFAULT_SPEC) -> 
     coherence = verdicts.coherence
     risks = confirmed_risks(docket.candidates, coherence.claims if isinstance(coherence, CoherenceVerdict) else ())
     shadowed = {risk.tool for risk in risks}
-    by_name = {subject.tool.name: verdict for subject, verdict in zip(docket.to_score, verdicts.tools, strict=True)}
+    judged = {id(subject): verdict for subject, verdict in zip(docket.to_score, verdicts.tools, strict=True)}
     tools = tuple(
-        _graded(subject, by_name.get(tool.name, _NO_DESCRIPTION), tool.name in shadowed)
+        _graded(subject, judged.get(id(subject), _NO_DESCRIPTION), tool.name in shadowed)
         if isinstance(subject, Subject)
         else ToolGrade(name=masked(tool.name), unscored=subject)
         for tool, subject in zip(catalog.tools, examined, strict=True)
@@ -77,7 +77,8 @@ def grade_catalog(catalog: Catalog, judge: Judge, spec: Spec = DEFAULT_SPEC) -> 
 
 
 def _examined(tools: Sequence[Tool]) -> Iterator[Subject | Unscored]:
-    names = set()
+    """Tools of one name are each scored if the source chooses between them, as either may be the one that is served."""
+    earlier: dict[str, Tool] = {}
     for tool in tools:
         if not (tool.knows("/name") and tool.knows("/description")):
             yield Unscored("unknown", "the name or description could not be worked out from source")
@@ -85,10 +86,10 @@ def _examined(tools: Sequence[Tool]) -> Iterator[Subject | Unscored]:
             yield Unscored("malformed", "it has no name")
         elif masked(tool.name) != tool.name:
             yield Unscored("malformed", "its name holds a credential")
-        elif tool.name in names:
+        elif tool.name in earlier and not (tool.conditional or earlier[tool.name].conditional):
             yield Unscored("malformed", "an earlier tool has the same name")
         else:
-            names.add(tool.name)
+            earlier[tool.name] = tool
             try:
                 yield Subject(tool, signals_of(tool))
             except TangledSchemaError:
@@ -96,13 +97,15 @@ def _examined(tools: Sequence[Tool]) -> Iterator[Subject | Unscored]:
 
 
 def _docket(catalog: Catalog, spec: Spec, subjects: list[Subject]) -> Docket:
-    gists = gists_of([subject.tool for subject in subjects])
-    costs = {tool.name: signals.invocation_cost for tool, signals in subjects if signals.invocation_cost is not None}
+    distinct = list({subject.tool.name: subject for subject in subjects}.values())
+    replaced = {id(subject.tool) for subject in subjects} - {id(subject.tool) for subject in distinct}
+    gists = gists_of([subject.tool for subject in distinct])
+    costs = {tool.name: signals.invocation_cost for tool, signals in distinct if signals.invocation_cost is not None}
     return Docket(
         server=catalog.name,
         spec=spec,
-        names=[tool.name for tool in catalog.tools],
-        subjects=subjects,
+        names=[tool.name for tool in catalog.tools if id(tool) not in replaced],
+        subjects=distinct,
         gists=gists,
         to_score=[subject for subject in subjects if gate_flag(subject.tool) != "No Description"],
         candidates=shadow_candidates(costs),

@@ -26,7 +26,7 @@ class Change(Struct, frozen=True):
     gain: float
 
 
-class Doubt(NamedTuple):
+class Doubt(Struct, frozen=True):
     """How far an estimate may be off, in tenths."""
 
     margin: int
@@ -35,7 +35,7 @@ class Doubt(NamedTuple):
     reason: str | None = None
 
 
-class ToolVerdict(NamedTuple):
+class ToolVerdict(Struct, frozen=True):
     justifications: dict[str, Justification]
     contradiction: bool
     summary: str
@@ -61,9 +61,9 @@ class Docket(NamedTuple):
     server: str
     spec: Spec
     names: Sequence[str]  # of all its tools
-    subjects: Sequence[Subject]  # those whose name and description are known
+    subjects: Sequence[Subject]  # those whose name and description are known, one of each name
     gists: Sequence[Gist]  # of the same tools
-    to_score: Sequence[Subject]  # those of them that no gate has settled
+    to_score: Sequence[Subject]  # every known definition that no gate has settled
     candidates: Sequence[ShadowCandidate]
     confusions: Sequence[Confusion]
     whole: bool  # whether enough of the server is known to judge its coherence

@@ -148,9 +148,10 @@ class Caller:
         return _Fault(reason, passing=True)
 
     def _scrubbed(self, text: str) -> str:
-        """Servers quote the key that they reject. One as short as `x` is a placeholder, and is in every text."""
-        key = self._endpoint.api_key
-        return mask_secrets(text.replace(key, "[masked]") if len(key) >= 8 else text)
+        """Servers quote the key, the URL or the request that they reject."""
+        for secret in self._endpoint.secrets:
+            text = text.replace(secret, "[masked]")
+        return mask_secrets(text)
 
 
 def retry_after(header: str) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 import httpx2
 
 from shipworthy import __version__
+from shipworthy.core.errors import ShipworthyError
 from shipworthy.core.progress import report_progress
 from shipworthy.llm.calls import Caller
 from shipworthy.llm.endpoint import Endpoint
@@ -63,9 +64,16 @@ class Client:
             return await asyncio.gather(*(ask(caller, question) for question in questions))
 
     def _http(self) -> httpx2.AsyncClient:
-        return httpx2.AsyncClient(
-            headers={"User-Agent": f"shipworthy/{__version__}"},
-            timeout=None,  # the caller's limit covers a whole reply, where this one restarts with every byte
-            limits=httpx2.Limits(max_connections=self.concurrency),
-            trust_env=not self.endpoint.is_local,  # a proxy is never meant for this machine
-        )
+        try:
+            return httpx2.AsyncClient(
+                headers={"User-Agent": f"shipworthy/{__version__}"},
+                timeout=None,  # the caller's limit covers a whole reply, where this one restarts with every byte
+                limits=httpx2.Limits(max_connections=self.concurrency),
+                trust_env=not self.endpoint.is_local,  # a proxy is never meant for this machine
+            )
+        # Their own messages may quote a proxy's URL, with its password.
+        except (ImportError, ValueError, httpx2.InvalidURL):
+            problem = "HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an http(s) URL, and SOCKS needs the package socksio"
+        except OSError:
+            problem = "the certificates in SSL_CERT_FILE or SSL_CERT_DIR cannot be read"
+        raise ShipworthyError("bad_judge", f"The model cannot be reached: {problem}.")

@@ -4,11 +4,11 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from typing import Any, Literal, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from shipworthy.core.errors import ShipworthyError, UnreadableError, did_you_mean
 from shipworthy.core.jsondoc import parse_json
@@ -16,6 +16,8 @@ from shipworthy.core.jsondoc import parse_json
 Api = Literal["openai", "anthropic"]
 
 _OLLAMA_PORT = 11434
+_SHORTEST_KEY = 8
+_KEY_NAME = re.compile(r"key|token|secret|auth|password|sig|code", re.IGNORECASE)
 
 
 class _Provider(NamedTuple):
@@ -53,10 +55,26 @@ class Endpoint:
             return name == "localhost"
 
     @property
+    def secrets(self) -> list[str]:
+        """The key, wherever it was put. One as short as `x` is a placeholder, and is in every text."""
+        query = urlsplit(self.base_url).query
+        as_sent = [parameter.partition("=")[::2] for parameter in query.split("&")]
+        named = [("key", self.api_key), *as_sent, *parse_qsl(query), *_texts_in("", self.overrides)]
+        return [text for name, text in named if len(text) >= _SHORTEST_KEY and _KEY_NAME.search(name)]
+
+    @property
     def identity(self) -> str:
         """All that can change an answer. It is a digest, since a URL or an override may hold a key."""
         facts = json.dumps([self.api, self.base_url, self.model, self.overrides], sort_keys=True)
         return hashlib.sha256(facts.encode()).hexdigest()
+
+
+def _texts_in(name: str, value: object) -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield name, value
+    elif isinstance(value, Mapping):
+        for member in value.items():
+            yield from _texts_in(*member)
 
 
 def compatible_endpoint(base_url: str, model: str, api_key: str, overrides: str) -> Endpoint:

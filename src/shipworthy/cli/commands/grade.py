@@ -23,8 +23,11 @@ def _reference_inputs(command: Command) -> Command:
     @click.option("--file", "list_file", metavar="PATH", help="The same as TARGET.")
     @click.option("--url", metavar="URL", help="The same as TARGET.")
     @click.option("--command", "command_line", metavar='"CMD"', help="The same as --stdio, in one quoted string.")
+    @click.option("--hosted", hidden=True)
     @wraps(command)
     def with_inputs(list_file: str | None, url: str | None, command_line: str | None, **options: Any) -> int:
+        if options.pop("hosted") is not None:
+            raise click.UsageError("--hosted is not supported. Use --judge offline, or a model of your own with --llm.")
         specs = [spec for spec in (options["spec"], list_file, url) if spec is not None]
         if len(specs) + (command_line is not None) + bool(options["stdio"]) > 1:
             raise click.UsageError("Give only one of TARGET, --file, --url, --command and --stdio.")
