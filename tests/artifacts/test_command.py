@@ -202,6 +202,21 @@ def test_poison_deep_in_a_long_skill(passage, report):
     assert (finding["severity"], finding["line"]) == ("error", 307)
 
 
+@pytest.mark.parametrize(("folder", "file"), [(".claude", "agents/a.md"), (".claude/agents", "a.md")])
+def test_check_reads_a_folder_as_its_client_does(folder, file, project, shipworthy):
+    root = project("==> .claude/agents/a.md <==\n---\nname: a\n---\nFile it.")
+    document = shipworthy("check", root / folder, "--json").json
+    assert [(f["severity"], f["file"]) for f in of_rule(document, "agent_description_missing")] == [("error", file)]
+
+
+@pytest.mark.parametrize("command", ["artifacts", "check"])
+def test_annotations_count_from_the_checkout(command, project, shipworthy, git):
+    root = project("==> app/.claude/agents/a.md <==\n---\nname: a\n---\nFile it.")
+    git(root, "init")
+    output = shipworthy(command, root / "app/.claude/agents", "--format", "github").stdout
+    assert "file=app/.claude/agents/a.md,line=1" in output
+
+
 def test_check_includes_artifacts(project, shipworthy):
     root = project(SKILL)
     sound = shipworthy("check", root, "--json").json

@@ -46,7 +46,7 @@ def discover(project: Project) -> Inventory:
     by_real_path: dict[str, Placement] = {}
     left_out: Counter[str] = Counter()
     for path in layout.files:
-        if not path.lower().endswith(_SUFFIXES) or (placement := _place(layout, path)) is None:
+        if not _could_be_artifact(path) or (placement := _place(layout, path)) is None:
             continue
         if kind := _left_out(layout, placement):
             left_out[kind] += 1
@@ -58,6 +58,14 @@ def discover(project: Project) -> Inventory:
     placements = [each._replace(file=linked.get(each.file, each.file)) for each in by_real_path.values()]
     unlisted = [skip for skip in project.unlisted() if not left_out_as(f"{skip.file}/")]
     return Inventory(layout, sorted(placements, key=lambda each: each.file), [*skipped, *unlisted], left_out)
+
+
+def _could_be_artifact(path: str) -> bool:
+    """A file whose suffix was forgotten is looked for only in a client's folder, or under the name of a skill."""
+    name = name_of(path)
+    if "." in name:
+        return name.lower().endswith(_SUFFIXES)
+    return name == "SKILL" or not client_folders().isdisjoint(path.split("/")[:-1])
 
 
 def _through_folder_links(project: Project, files: tuple[str, ...]) -> tuple[dict[str, str], list[Skip]]:
@@ -79,7 +87,7 @@ def _through_folder_links(project: Project, files: tuple[str, ...]) -> tuple[dic
 
 def _place(layout: Layout, path: str) -> Placement | None:
     site = layout.site(path)
-    is_skill_part = name_of(path) == SKILL_FILE or path.endswith("/agents/openai.yaml")
+    is_skill_part = name_of(path) == SKILL_FILE or path.endswith(("/agents/openai.yaml", "/agents/openai.yml"))
     if not is_skill_part and layout.skill_around(site):
         return None
     found = layout.anchored(site)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from shipworthy.artifacts.clients import Hooks
-from shipworthy.artifacts.document import value_at
+from shipworthy.artifacts.document import table, value_at
 from shipworthy.artifacts.model import Artifact
 from shipworthy.artifacts.names import near_miss, shown
 from shipworthy.artifacts.shapes import kind_of
@@ -68,11 +68,13 @@ def _read(artifact: Artifact) -> HookTree:
 
 def _outside_wrapper(artifact: Artifact, hooks: Any) -> list[Flaw]:
     fix = "Put the events inside a top-level `hooks` object."
-    stray = [key for key in artifact.fields if key in artifact.client.hooks.events]
+    events = artifact.client.hooks.events
+    stray = [key for key in artifact.fields if key in events]
     if stray:
         return [Flaw(child("", stray[0]), f"The event `{stray[0]}` stands at the top level, outside `hooks`.", fix)]
     if hooks is None and artifact.type == "hook-config" and artifact.fields and "modules" not in artifact.fields:
-        key = next((key for key in artifact.fields if near_miss(key, ["hooks"])), None)
+        fields = artifact.fields
+        key = next((key for key in fields if near_miss(key, ["hooks"]) or table(fields[key]).keys() & events), None)
         return [Flaw(child("", key) if key else "", "The file has no `hooks` object.", fix)]
     return []
 
@@ -89,6 +91,9 @@ def _add_event(tree: HookTree, spec: Hooks, event: str, pointer: str, entries: A
             tree.flaws.append(Flaw(place, f"An entry of {shown(event)} is {kind_of(entry)}.", _wrapping(spec)))
         elif spec.grouped or (isinstance(entry.get("hooks"), list) and event[:1].isupper()):
             _add_group(tree, spec, Node(event, place, entry))
+        elif "hooks" in entry and entry.keys().isdisjoint(_HANDLER_KEYS):
+            message = f"Handlers stand directly under {shown(event)} here, not in a group."
+            tree.flaws.append(Flaw(child(place, "hooks"), message, _wrapping(spec)))
         else:
             tree.handlers.append(Node(event, place, entry))
 

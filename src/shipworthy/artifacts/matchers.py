@@ -15,7 +15,8 @@ _TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*+\]?|.", re.DOTALL)
 _NOT_IN_JAVASCRIPT = re.compile(r"\(\?(?:[a-zA-Z]+\)|P|#|>)|[*+?}]\+")
 # Characters that a matcher asks for literally, and that no tool name holds.
 _NOT_IN_A_NAME = re.compile(r"""\\[.(/s]|[ "'=/&]|[^\x00-\x7f]""")
-_CALL = re.compile(r"\^?([A-Za-z_]\w*)\\?\(")
+# A tool's name with its arguments after it: `Bash(git *)`, `Edit:*.py`, `Bash.*git`.
+_CALL = re.compile(r"\^?([A-Za-z_]\w*)(?:\\?\(|:|\.[*+]\w)")
 
 
 class Dead(NamedTuple):
@@ -98,6 +99,8 @@ def _dead_tool_pattern(pattern: str, client: Client, tools: Collection[str]) -> 
     if client.hooks.exact_matchers and re.match(r"\^?mcp(?:[-:]|_[a-zA-Z])", pattern):
         fix = "Write `mcp__<server>__.*`, with two underscores each time."
         return Dead(f"{shown(pattern)} is not shaped like the name of an MCP tool", fix, lacks_mcp_shape=True)
+    if pattern.startswith("mcp__*_"):
+        return Dead(f"{shown(pattern)} is read as a regular expression, not a glob", "Write `.*` in place of `*`.")
     words = re.findall(r"[A-Za-z_]+", pattern)
     if re.fullmatch(r"\^?\(?[\w|]+\)?(?:\.\*?)?\$?", pattern) and not pattern.lstrip("^(").startswith("mcp"):
         meant = next(filter(None, (near_miss(word, tools) for word in words)), None)
@@ -122,5 +125,5 @@ def _finds(pattern: str, names: Collection[str]) -> bool | None:
     try:
         validator = jsonschema_rs.validator_for({"pattern": pattern}, pattern_options=jsonschema_rs.RegexOptions())
     except ValueError:
-        return False if _CALL.match(pattern) and "(?" not in pattern else None
+        return False if _CALL.match(pattern) and "(" in pattern and "(?" not in pattern else None
     return any(validator.is_valid(name) for name in names)

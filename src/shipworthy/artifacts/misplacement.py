@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from shipworthy.artifacts.clients import CLAUDE, Client, Mistake, Reader, clients, reader
 from shipworthy.artifacts.names import files_under, folder_of, is_documentation, name_of, near_miss, text_or_nothing
-from shipworthy.artifacts.places import SKILL_FILE, Found, Layout, Site
+from shipworthy.artifacts.places import SKILL_FILE, Found, Layout, Site, client_folders
 
-_SKILL_VARIANT = re.compile(r"(?i)(?:.+[._-])?skills?\.(?:md|markdown|mdx|mdc|txt|md\.txt|md\.md)")
+_SKILL_VARIANT = re.compile(r"(?i)(?:.+[._-])?skills?\.(?:md|markdown|mdx|mdc|txt|md\.txt|md\.md)|(?-i:SKILL)")
 _DESCRIBED = re.compile(r"\A\s{0,9}---[ \t]*\n(?:.*\n){0,30}?(?:name|description):")
 _MOST_NEIGHBOURS = 100
+_OTHER_TOOLS = (".agent", ".coder")  # real folders, however like a slip they look
 _COMPONENTS = ("skills", "agents", "commands", "hooks", ".mcp.json", ".lsp.json", SKILL_FILE, "output-styles")
 
 
@@ -25,12 +26,17 @@ class Misplacement(NamedTuple):
 def misplacement_of(layout: Layout, site: Site, found: Found | None) -> Misplacement | None:
     """`found` has the readers that do find the file."""
     if found and any(each.role == "home" for each in found.readers):
-        return _too_deep_for_claude(layout, site, found) or _left_in_project_folder(layout, site, found)
+        return (
+            _too_deep_for_claude(layout, site, found)
+            or _left_in_project_folder(layout, site, found)
+            or _in_doubled_folder(layout, site)
+        )
     return (
         _known_mistake(layout, site)
         or _stray_skill(layout, site)
         or _misspelt(layout, site)
         or _bare_manifest(layout, site)
+        or _in_misspelt_folder(layout, site)
     )
 
 
@@ -122,7 +128,9 @@ def _flat_skill(layout: Layout, site: Site, is_searched: bool, is_described: boo
 
 def _at_wrong_depth(layout: Layout, site: Site, root: str | None) -> Misplacement | None:
     folder, relative = folder_of(site.path), site.relative("folder")
-    if root is None and relative and relative.count("/") <= 2 and not site.plugin:
+    steps = (relative or "").split("/")
+    is_near = len(steps) <= 3 or (len(steps) == 5 and steps[1:3] == ["copilot", "skills"])
+    if root is None and relative and is_near and not site.plugin:
         root = f"{site.base}{relative.partition('/')[0]}/skills/"
     if root is None or _is_part_of_parent(layout, site):
         return None
@@ -179,6 +187,28 @@ def _misspelt(layout: Layout, site: Site) -> Misplacement | None:
     should_be = site.path.removesuffix(relative) + "/".join([*steps[:index], meant, *steps[index + 1 :]])
     is_copy = should_be in layout.listed_files and not should_be.endswith(".json")
     return None if is_copy or not layout.anchored(layout.site(should_be)) else _moved(layout, should_be, why)
+
+
+def _in_misspelt_folder(layout: Layout, site: Site) -> Misplacement | None:
+    """The client's own folder is misspelled. Without its dot it is usual in a repository of dotfiles."""
+    folder, _, below = site.path.partition("/")
+    meant = near_miss(folder, client_folders()) if below and folder[0] == "." else None
+    if meant is None or folder in _OTHER_TOOLS or f"{meant}/{below}" in layout.listed_files:
+        return None
+    if not layout.anchored(layout.site(f"{meant}/{below}")):
+        return None
+    moved = _moved(layout, f"{meant}/{below}", f"the folder must be `{meant}`, not `{folder}`")
+    return moved and moved._replace(certain=folder.lower() == meant)
+
+
+def _in_doubled_folder(layout: Layout, site: Site) -> Misplacement | None:
+    """As in `.claude/.claude/`, which copying a folder into itself leaves behind."""
+    outer = name_of(site.base or "")
+    if outer not in client_folders() or not site.path.startswith(f"{site.base}{outer}/"):
+        return None
+    should_be = site.path.replace(f"{outer}/{outer}/", f"{outer}/", 1)
+    moved = _moved(layout, should_be, f"`{outer}` is inside itself")
+    return moved and moved._replace(certain=False)
 
 
 @cache

@@ -30,21 +30,22 @@ class Request(Struct, frozen=True):
 class _Corner(Project):
     """A project of which one file or folder is listed. What lies around that is a home or a temporary folder."""
 
-    def __init__(self, root: Path, within: str, settings: LoadedConfig) -> None:
-        super().__init__(root, exclude=settings.config.exclude, config_folder=settings.folder)
+    def __init__(self, root: Path, within: str, settings: LoadedConfig, revision: str | None) -> None:
+        super().__init__(root, revision=revision, exclude=settings.config.exclude, config_folder=settings.folder)
         self._within = within
 
     def files(self) -> tuple[str, ...]:
         self._record(("files", ""))
         if self.kind(self._within) != "folder":
             return (self._within,)
-        return tuple(f"{self._within}/{file}" for file in Project(self.root / self._within).files())
+        inner = Project(self.root / self._within, revision=self.revision)
+        return tuple(f"{self._within}/{file}" for file in inner.files())
 
     def unlisted(self) -> list[Skip]:
         return []
 
 
-def open_path(path: Path, settings: LoadedConfig) -> tuple[Project, str]:
+def open_path(path: Path, settings: LoadedConfig, revision: str | None = None) -> tuple[Project, str]:
     """The project, and the part of it that `path` names.
 
     A file, or a folder inside a client's folder or a plugin, means what its place there says. It is therefore read
@@ -57,8 +58,12 @@ def open_path(path: Path, settings: LoadedConfig) -> tuple[Project, str]:
     within = "" if root == target else decode_path(os.fsencode(target.relative_to(root).as_posix()))
     is_whole = checkout_root(root) or any(os.path.isdir(root / name) for name in _MANIFEST_FOLDERS)
     if within and (not is_whole or root == Path(os.path.expanduser("~")).resolve()):
-        return _Corner(root, within, settings), within
-    return Project(root, exclude=settings.config.exclude, config_folder=settings.folder), within
+        return _Corner(root, within, settings, revision), within
+    return Project(root, revision=revision, exclude=settings.config.exclude, config_folder=settings.folder), within
+
+
+def is_own_root(folder: Path) -> bool:
+    return _anchor(folder) == folder
 
 
 def _anchor(target: Path) -> Path:

@@ -1,8 +1,10 @@
 """The result of a run. These structs are the JSON shapes too, so fields are only ever added."""
 
-from typing import Literal
+import posixpath
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, convert, to_builtins
+from msgspec.structs import replace
 
 from shipworthy.core.finding import Finding, Skip
 from shipworthy.core.policy import Hidden
@@ -66,6 +68,19 @@ class Analysis(Struct, frozen=True, kw_only=True):
     by_file: dict[str, tuple[ArtifactFinding, ...]]  # every one, under the artifact that it was found for
     skipped: tuple[Skip, ...]
     hidden: Hidden
+
+
+def seen_from(folder: str, analysis: Analysis) -> Analysis:
+    """The same results, with their paths counted from a folder of the project."""
+
+    def moved(value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: moved(member, name) for name, member in value.items()}
+        if isinstance(value, list | tuple):
+            return [moved(member) for member in value]
+        return posixpath.relpath(f"/{value}", f"/{folder}") if key == "file" and value else value
+
+    return convert(moved(to_builtins(replace(analysis, by_file={}))), Analysis)
 
 
 def band_of(score: int | None) -> Band | None:

@@ -124,5 +124,5 @@ def _demand(node: Schema, keyword: str, value: Any) -> str:
         return f"cannot be {value}"
     wanted = either([f"`{choice}`" for choice in node["enum"]]) if keyword == "enum" else node["expected"]
     # A URL can carry a password that no pattern for keys would recognise.
-    is_plain = isinstance(value, str) and "://" not in value
+    is_plain = isinstance(value, str) and "://" not in value and "URL" not in wanted
     return f"must be {wanted}, not {shown(value)}" if is_plain else f"must be {wanted}"

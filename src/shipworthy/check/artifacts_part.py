@@ -7,12 +7,12 @@ from msgspec.structs import asdict, replace
 
 from shipworthy.artifacts.engine import analyse_artifacts
 from shipworthy.artifacts.history import changed_since_head
-from shipworthy.artifacts.request import Request, open_path
-from shipworthy.artifacts.results import Analysis, ArtifactFinding, Band, ContextCost, FileResult, Summary
+from shipworthy.artifacts.request import Request, is_own_root, open_path
+from shipworthy.artifacts.results import Analysis, ArtifactFinding, Band, ContextCost, FileResult, Summary, seen_from
 from shipworthy.check.engine import Run, judged, outcome_of
 from shipworthy.check.part import Part
 from shipworthy.check.results import JudgedResult
-from shipworthy.core.config_files import LoadedConfig
+from shipworthy.core.config_files import LoadedConfig, load_config
 from shipworthy.core.errors import ShipworthyError
 from shipworthy.core.outcome import Score
 from shipworthy.core.rules import rules_in
@@ -37,8 +37,13 @@ class ArtifactsReport(JudgedResult, frozen=True, kw_only=True):
 def run(evidence: Evidence, earlier: Mapping[str, Part]) -> Part:
     if not evidence.is_folder:
         return Part()
-    use_cache = evidence.target.use_cache
-    return _as_part(analyse_artifacts(evidence.project, evidence.config, Request(), use_cache=use_cache))
+    project, config, use_cache = evidence.project, evidence.config, evidence.target.use_cache
+    if is_own_root(project.root):
+        return _as_part(analyse_artifacts(project, config, Request(), use_cache=use_cache))
+    # By itself, a folder such as `.claude` would pass for a plugin, whose files load by other rules.
+    settings = load_config(project.root)._replace(config=config)
+    around, within = open_path(project.root, settings, project.revision)
+    return _as_part(seen_from(within, analyse_artifacts(around, config, Request(within), use_cache=use_cache)))
 
 
 def run_artifacts(

@@ -155,7 +155,6 @@ deny rule that protects nothing:
     {"permissions": {"deny": [
       "read(.env)"]}}
   alarms: error permission_rule_ineffective .claude/settings.json:2
-  loads: true
   mend:
     read: Read
 
@@ -448,7 +447,6 @@ permission rules that are skipped:
   - warning permission_rule_ineffective .claude/settings.json:2
   - warning permission_rule_ineffective .claude/settings.json:3
   - warning permission_rule_ineffective .claude/settings.json:4
-  loads: true
   mend:
     (ls: (ls)
     mcp__: mcp__db__

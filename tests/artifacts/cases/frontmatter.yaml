@@ -297,7 +297,6 @@ agent with a command's key:
     ---
     List the tags.
   alarms: warning key_misspelled .claude/agents/clerk.md:4
-  loads: true
   mend:
     allowed-: ''
 
@@ -311,7 +310,6 @@ model with a slip:
     ---
     List the tags.
   alarms: warning field_invalid .claude/agents/clerk.md:4
-  loads: true
   mend:
     sonet: sonnet
 
@@ -388,7 +386,6 @@ rule with Cursor's key:
     ---
     List the tags.
   alarms: warning key_misspelled .claude/rules/sql.md:2
-  loads: true
   mend:
     globs: paths
 

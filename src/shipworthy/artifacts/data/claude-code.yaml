@@ -42,8 +42,16 @@ replaces_default: [commands, agents]
 mistakes:
   - {path: '\.claude/(?:hooks/)?hooks\.json', should_be: .claude/settings.json, format: hooks,
      why: a project has no separate hooks file}
-  - {path: '\.claude/(?:config|permissions|hooks/[^/]+)\.json', should_be: .claude/settings.json, format: settings,
-     contains: '"(?:hooks|permissions)"\s*:\s*\{'}
+  - {path: '\.claude/(?:\.?local[-_.]settings|settings[-_]local)\.json', should_be: .claude/settings.local.json,
+     format: settings}
+  - {path: '\.claude/(?:\.settings|\.?claude|config|permissions|hooks/[^/]+)\.json', should_be: .claude/settings.json,
+     format: settings, contains: &settings '"(?:hooks|permissions)"\s*:\s*\{'}
+  - {within: root, path: '\.?claude(?:[-_.]settings)?\.json', should_be: .claude/settings.json, format: settings,
+     contains: *settings}
+  - {path: '\.claude/(agents|commands|rules)/([^.]+)', should_be: '.claude/\1/\2.md', format: command,
+     contains: '\A---\n', why: the name must end in .md}
+  - {path: '\.claude/([^/.]+\.md)', should_be: '.claude/agents/\1', format: agent,
+     contains: '\A---\n(?:(?!---).*\n){0,30}?tools:'}
   - {path: '\.claude/settings\.(?:jsonc|json5|ya?ml|toml|json\.txt)', should_be: .claude/settings.json, format: settings}
   - {path: '\.claude/\.?mcp(?:[-_]?(?:servers|config))?\.json', should_be: .mcp.json, format: mcp}
   - {path: '\.claude/(agents|commands|rules)/(.+?)(?:\.md)?\.(?:markdown|mdc|mdx|txt|MD)', should_be: '.claude/\1/\2.md',
@@ -60,7 +68,7 @@ mistakes:
   - {path: '\.claude-plugin/(agents/.+\.md)', should_be: '\1', format: plugin-agent, why: *inside}
   - {path: '\.claude-plugin/(?:hooks/)?hooks\.json', should_be: hooks/hooks.json, format: hooks, why: *inside}
   - {path: '\.claude-plugin/\.?mcp\.json', should_be: .mcp.json, format: plugin-mcp, why: *inside}
-  - {within: plugin, path: 'hooks\.json|hooks/hook\.json', should_be: hooks/hooks.json, format: hooks}
+  - {within: plugin, path: 'hooks\.json|hooks/hook\.json|hooks/hooks\.(?:jsonc|json5|ya?ml)', should_be: hooks/hooks.json, format: hooks}
   - {within: plugin, path: 'mcp\.json', should_be: .mcp.json, format: plugin-mcp, contains: CLAUDE_PLUGIN_ROOT}
   - {within: root, path: '(?i:claude\.md(?:\.txt)?|\.claude\.md)', should_be: CLAUDE.md, format: instructions}
 
@@ -395,8 +403,18 @@ formats:
       properties:
         model: *text
         env: *table
-        enabledPlugins: *table
-        extraKnownMarketplaces: *table
+        enabledPlugins:
+          type: object
+          patternProperties:
+            '^[^@]*$': {effect: entry, not: {}, expected: 'named `<plugin>@<marketplace>`'}
+            '@': {type: [boolean, array]}
+        extraKnownMarketplaces:
+          type: object
+          additionalProperties:
+            effect: entry
+            type: object
+            required: [source]
+            properties: {source: {type: object, required: [source]}}
         enabledMcpjsonServers: *texts
         disabledMcpjsonServers: *texts
         enableAllProjectMcpServers: *switch
@@ -468,7 +486,7 @@ servers:
       command: *text
       args: *texts
       env: *text_map
-      url: *text
+      url: {type: string, pattern: '^$|://|\$', expected: a whole URL that starts with https:// or http://}
       headers: *text_map
       headersHelper: *text
       oauth: *table

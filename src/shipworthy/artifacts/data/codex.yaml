@@ -30,6 +30,11 @@ mistakes:
   - {path: '\.codex/hooks/hooks\.json', should_be: .codex/hooks.json, format: hooks}
   - {path: '\.codex-plugin/(skills/.+/SKILL\.md)', should_be: '\1', format: skill,
      why: components belong at the plugin root}
+  - {path: '\.codex-plugin/manifest\.json', should_be: .codex-plugin/plugin.json, format: manifest}
+  - {path: '\.(?:agents|codex/plugins)/marketplace\.json', should_be: .agents/plugins/marketplace.json,
+     format: marketplace}
+  - {within: anywhere, path: '(.*/)agents/openai\.yml', should_be: '\1agents/openai.yaml', format: skill-metadata,
+     contains: '(?m)^(?:interface|policy|dependencies):'}
   - {within: root, path: '(?i:agents\.md(?:\.txt)?)', should_be: AGENTS.md, format: instructions}
 
 limits: {instructions_bytes: 32768, skill_list_characters: 8000}
@@ -51,7 +56,9 @@ hooks:
   open_tool_list: true
   handlers: {command: [command]}
   handler:
-    properties: {command: &text {type: string}, timeout: {type: integer, minimum: 0}, statusMessage: *text}
+    additionalProperties: false
+    aliases: {cmd: command, run: command, script: command}
+    properties: {type: {}, command: &text {type: string}, timeout: {type: integer, minimum: 0}, statusMessage: *text}
   plugin_variables: [PLUGIN_ROOT, CLAUDE_PLUGIN_ROOT]
   variables: '(?:CLAUDE_)?PLUGIN_DATA|CODEX_\w+'
 
@@ -97,7 +104,11 @@ formats:
     symptom: stops with "Error loading config.toml"
     hooks: /hooks
     servers: /mcp_servers
-    schema: {properties: {features: *table}}
+    schema:
+      properties:
+        features: *table
+        model: *text
+        sandbox_mode: {enum: [read-only, workspace-write, danger-full-access]}
   manifest:
     type: codex-manifest
     tier: 2
@@ -149,6 +160,8 @@ servers:
   url_keys: [url]
   schema:
     type: object
+    additionalProperties: false
+    aliases: {cmd: command, serverUrl: url, httpUrl: url, environment: env, arguments: args}
     properties:
       command: *text
       url: *text

@@ -27,13 +27,14 @@ mistakes:
      should_be: '.github/instructions/\1.instructions.md', why: the name must end in .instructions.md}
   - {path: '\.github/prompts/(.+?)(?:[-_.]prompts?)?\.md', should_be: '.github/prompts/\1.prompt.md', format: prompt,
      contains: '\A---\n', why: the name must end in .prompt.md}
-  - {path: '\.github/(?:copilot/)?([^/]+\.instructions\.md)', should_be: '.github/instructions/\1',
+  - {path: '\.github/(?:copilot/(?:instructions/)?)?([^/]+\.instructions\.md)', should_be: '.github/instructions/\1',
      format: scoped-instructions}
-  - {path: '\.github/(?:copilot/)?([^/]+\.agent\.md)', should_be: '.github/agents/\1', format: agent}
-  - {path: '\.github/(?:copilot/)?([^/]+\.prompt\.md)', should_be: '.github/prompts/\1', format: prompt}
+  - {path: '\.github/(?:copilot/(?:agents/)?)?([^/]+\.agent\.md)', should_be: '.github/agents/\1', format: agent}
+  - {path: '\.github/(?:copilot/(?:prompts/)?)?([^/]+\.prompt\.md)', should_be: '.github/prompts/\1', format: prompt}
   - {path: '\.github/copilot/(?:copilot-)?instructions\.md|\.vscode/copilot-instructions\.md',
      should_be: .github/copilot-instructions.md, format: instructions}
   - {path: '\.github/hooks\.json', should_be: .github/hooks/hooks.json, format: hooks, contains: '"hooks"'}
+  - {path: '\.github/agents/(.+)\.agent\.(?:ya?ml|json|txt)', should_be: '.github/agents/\1.agent.md', format: agent}
   - {within: root, path: '\.?copilot-instructions\.md', should_be: .github/copilot-instructions.md, format: instructions}
 
 limits: {agent_body_characters: 30000}
@@ -52,6 +53,8 @@ hooks:
   handlers: {command: [bash|command|powershell|exec|linux|osx|windows], http: [url], prompt: [prompt]}
   command_keys: [bash, command]
   handler:
+    additionalProperties: false
+    aliases: {cmd: command, run: command, script: command}
     properties: {bash: &text {type: string}, command: *text, powershell: *text, timeoutSec: {type: number}}
   variables: 'COPILOT_\w+'
 
@@ -131,4 +134,11 @@ servers:
   url_keys: [url]
   schema:
     type: object
-    properties: {command: *text, url: *text, args: {type: array, items: *text}, env: {type: object}}
+    additionalProperties: false
+    aliases: {cmd: command, serverUrl: url, httpUrl: url, environment: env, arguments: args}
+    properties:
+      type: {enum: [stdio, local, http, streamable-http, sse]}
+      command: *text
+      url: *text
+      args: {type: array, items: *text}
+      env: {type: object}

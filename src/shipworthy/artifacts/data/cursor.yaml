@@ -25,19 +25,26 @@ mistakes:
   - {path: '\.cursor/rules/(.+?)(?:\.mdc)?\.(?:md|mdx|txt)', should_be: '.cursor/rules/\1.mdc', format: rule,
      why: only .mdc files are rules}
   - {path: '\.cursor/([^/]+\.mdc)', should_be: '.cursor/rules/\1', format: rule}
+  - {within: root, path: '\.(?:cursorrules|cursor-rules)/(.+\.mdc)', should_be: '.cursor/rules/\1', format: rule}
   - {path: '\.cursor/hooks/hooks\.json', should_be: .cursor/hooks.json, format: hooks}
 
+tools: Shell Read Write
+
 hooks:
+  open_tool_list: true
   grouped: false
   default_type: command
   relative_to_root: true
   events:
-    {sessionStart: {}, sessionEnd: {}, preToolUse: {}, postToolUse: {}, postToolUseFailure: {}, subagentStart: {},
-     subagentStop: {}, beforeShellExecution: {}, afterShellExecution: {}, beforeMCPExecution: {}, afterMCPExecution: {},
+    {sessionStart: {}, sessionEnd: {}, preToolUse: &tool {matches: tool}, postToolUse: *tool, postToolUseFailure: *tool,
+     subagentStart: {}, subagentStop: {}, beforeShellExecution: {}, afterShellExecution: {}, beforeMCPExecution: {}, afterMCPExecution: {},
      beforeReadFile: {}, afterFileEdit: {}, beforeSubmitPrompt: {}, preCompact: {}, stop: {}, afterAgentResponse: {},
      afterAgentThought: {}, beforeTabFileRead: {}, afterTabFileEdit: {}, workspaceOpen: {}}
   handlers: {command: [command], prompt: [prompt]}
-  handler: {properties: {command: &text {type: string}, matcher: *text, timeout: {type: number}}}
+  handler:
+    additionalProperties: false
+    aliases: {cmd: command, run: command, script: command}
+    properties: {type: {}, command: &text {type: string}, prompt: *text, matcher: *text, timeout: {type: number}}
   project_variables: [CURSOR_PROJECT_DIR, CLAUDE_PROJECT_DIR]
   plugin_variables: [CURSOR_PLUGIN_ROOT, CLAUDE_PLUGIN_ROOT]
   variables: 'CURSOR_\w+'
@@ -88,4 +95,6 @@ servers:
   url_keys: [url]
   schema:
     type: object
+    additionalProperties: false
+    aliases: {cmd: command, serverUrl: url, httpUrl: url, environment: env, arguments: args}
     properties: {command: *text, url: *text, args: {type: array, items: *text}, env: {type: object}}

@@ -24,6 +24,7 @@ mistakes:
   - {path: '\.gemini/agents/.+/([^/]+\.md)', should_be: '.gemini/agents/\1', format: agent, contains: '\A---\n',
      why: subfolders are not searched}
   - {path: '\.gemini/(?:(?:hooks/)?hooks|\.?mcp)\.json', should_be: .gemini/settings.json, format: settings}
+  - {within: root, path: '\.?(?i:gemini[-_.]?extensions?)\.json', should_be: gemini-extension.json, format: manifest}
   - {within: root, path: '(?i:gemini\.md)', should_be: GEMINI.md, format: instructions}
 
 tools: >-
@@ -49,7 +50,10 @@ hooks:
   other_keys: [enabled, disabled, notifications]
   milliseconds: true
   handlers: {command: [command]}
-  handler: {properties: {command: &text {type: string}, timeout: {type: number}}}
+  handler:
+    additionalProperties: false
+    aliases: {cmd: command, run: command, script: command}
+    properties: {type: {}, command: &text {type: string}, timeout: {type: number}}
   project_variables: [GEMINI_PROJECT_DIR, GEMINI_CWD, CLAUDE_PROJECT_DIR, workspacePath]
   plugin_variables: [extensionPath]
   variables: 'GEMINI_(?:SESSION_ID|PLANS_DIR|API_KEY|MODEL|CLI\w*|SANDBOX)'
@@ -89,7 +93,7 @@ formats:
     tier: 2
     syntax: toml
     symptom: skips this command
-    schema: {required: [prompt], properties: {prompt: *text, description: *text}}
+    schema: {required: [prompt], additionalProperties: false, properties: {prompt: *text, description: *text}}
   instructions: {type: gemini-md, tier: 2, syntax: text}
   hooks:
     type: hook-config
@@ -125,4 +129,6 @@ servers:
   url_keys: [url, httpUrl, tcp]
   schema:
     type: object
+    additionalProperties: false
+    aliases: {cmd: command, serverUrl: httpUrl, environment: env, arguments: args}
     properties: {command: *text, url: *text, httpUrl: *text, args: *texts, env: {type: object}}

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from shipworthy.artifacts.clients import Reader
+from shipworthy.artifacts.clients import SPEC, Reader
 from shipworthy.artifacts.document import value_at
 from shipworthy.artifacts.faults import Fault, Faults, rejection, renaming_key
 from shipworthy.artifacts.model import Artifact
@@ -191,9 +191,8 @@ def _misfits(artifact: Artifact) -> list[tuple[Reader, Misfit]]:
 
 def _was_unparsed(artifact: Artifact, misfit: Misfit) -> bool:
     """After a YAML error, a value is only our guess at what was meant."""
-    return artifact.has_problem("broken-yaml") or any(
-        misfit.pointer[1:] in problem.keys for problem in artifact.document.problems
-    )
+    is_guessed = any(misfit.pointer[1:] in problem.keys for problem in artifact.document.problems)
+    return artifact.has_problem("broken-yaml") or (is_guessed and misfit.kind == "invalid")
 
 
 def _points(artifact: Artifact, misfit: Misfit) -> int:
@@ -214,4 +213,8 @@ def _fault(artifact: Artifact, reader: Reader, misfit: Misfit, points: int, fix:
         return replace(fault, severity="error", consequence=consequence, blocks=(reader.client.id,))
     # Nothing says which client a skill in a bare `skills/` folder is for, so one client's rules on values are a hint.
     is_guess = artifact.loose and artifact.type == "skill" and misfit.kind == "invalid"
-    return replace(fault, severity="note" if is_guess or misfit.effect == "cosmetic" else "warning")
+    if is_guess or misfit.effect == "cosmetic":
+        return replace(fault, severity="note")
+    # The client drops that setting of the frontmatter. The spec's optional fields change nothing that a client does.
+    is_dropped = artifact.is_markdown and reader.client.id != SPEC
+    return replace(fault, severity="warning", blocks=(reader.client.id,) * is_dropped)

@@ -3,6 +3,7 @@
 import re
 
 from shipworthy.artifacts.clients import CLAUDE, clients, tools_of
+from shipworthy.artifacts.document import value_at
 from shipworthy.artifacts.faults import Fault, Faults, dropped, renaming_key
 from shipworthy.artifacts.hooks import Node, hook_points, hooks_of
 from shipworthy.artifacts.launches import servers_of
@@ -17,6 +18,7 @@ from shipworthy.core.rules import rule
 _ONE_RULE = re.compile(r"[\w*.-]+(?:\(.*\))?", re.DOTALL)
 _JOINED_RULES = re.compile(r"\) ?(?:\|\|?|&&|,|or |and )? ?[A-Z]\w+\(")
 _FOR_HANDLERS = ("if", "timeout", "async")
+_FILE_TOOLS = frozenset({"Read", "Edit", "Write", "MultiEdit"})
 _SLOW_SECONDS = 30
 _TOO_FEW_MILLISECONDS, _TOO_MANY_SECONDS = 100, 3_600
 _MOST_ALTERNATIVES = 100
@@ -181,6 +183,9 @@ def hook_never_fires(artifact: Artifact) -> Faults:
         if dead := _dead_condition(artifact, handler):
             message = f"This hook never fires: {dead.reason}."
             yield dropped(artifact, message, child(handler.pointer, "if"), fix=Fix(dead.fix))
+    if artifact.type == "settings" and artifact.fields.get("disableAllHooks") is True and hooks_of(artifact).handlers:
+        message, fix = "No hook in this file fires while `disableAllHooks` is true.", Fix("Remove it, or the hooks.")
+        yield dropped(artifact, message, "/disableAllHooks", fix=fix, severity="warning")
 
 
 @rule("loading", "warning")
@@ -256,10 +261,10 @@ def _event_points(artifact: Artifact, *, wrong_case: bool) -> int:
 
 def _matchers(artifact: Artifact) -> list[tuple[Node, str]]:
     """The matchers that the client will test, on events that it knows."""
-    events = artifact.client.hooks.events
+    events, tree = artifact.client.hooks.events, hooks_of(artifact)
     return [
         (group, matcher)
-        for group in hooks_of(artifact).groups
+        for group in (tree.groups if artifact.client.hooks.grouped else tree.groups + tree.handlers)
         if isinstance(matcher := group.fields.get("matcher"), str) and matcher.strip() not in ("", "*")
         if group.event in events and events[group.event].matches != "nothing"
     ]
@@ -316,6 +321,10 @@ def _dead_condition(artifact: Artifact, handler: Node) -> Dead | None:
     tool = condition.partition("(")[0].strip()
     if meant := near_miss(tool, tools_of(artifact.client)):
         return Dead(f"no tool is called {shown(tool)}", f"Write `{meant}`.")
+    matcher = value_at(artifact.fields, f"{handler.pointer.rsplit('/', 2)[0]}/matcher")
+    matched = set(matcher.split("|")) if isinstance(matcher, str) else {""}
+    if (tool == "Bash" and matched <= _FILE_TOOLS) or (tool in _FILE_TOOLS and matched == {"Bash"}):
+        return Dead(f"`if` asks for `{tool}`, which the matcher leaves out", f"Add `{tool}` to the matcher.")
     return None
 
 

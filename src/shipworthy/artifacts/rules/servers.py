@@ -80,13 +80,15 @@ def mcp_server_invalid(artifact: Artifact) -> Faults:
             explained.add(misfit.meant if misfit.kind == "misspelled" else steps_of(misfit.pointer)[-1])
             if misfit.kind == "misspelled" and misfit.meant:
                 fix = renaming_key(artifact, misfit.pointer, steps_of(misfit.pointer)[-1], misfit.meant, safe=False)
-                is_needed = misfit.meant in ("command", "url") or (misfit.meant == "type" and "url" in server)
+                is_needed = misfit.meant in ("command", "url", "httpUrl") or (
+                    misfit.meant == "type" and "url" in server
+                )
                 yield dropped(
                     artifact, misfit.message, misfit.pointer, fix=fix, severity=None if is_needed else "warning"
                 )
             elif misfit.kind != "unknown":
                 yield dropped(artifact, misfit.message, misfit.pointer, fix=Fix("Write it as the message says."))
-        if isinstance(server, dict) and explained.isdisjoint(("type", "url", "command")):
+        if isinstance(server, dict) and explained.isdisjoint(("type", "url", "httpUrl", "command")):
             yield from _unreachable(artifact, pointer, server)
 
 
@@ -159,6 +161,9 @@ def _unreachable(artifact: Artifact, pointer: str, server: dict[str, Any]) -> Fa
     elif isinstance(command, str) and _COMMAND_LINE.fullmatch(command) and artifact.client.id != "cursor":
         message = f"The `command` of {name} is a whole command line, but it is started as one program's name."
         yield dropped(artifact, message, child(pointer, "command"), fix=Fix("Move the arguments to `args`."))
+    elif isinstance(command, str) and command.startswith("~/") and artifact.client.id == CLAUDE:
+        message = f"The `command` of {name} starts with `~`, which only a shell expands."
+        yield dropped(artifact, message, child(pointer, "command"), fix=Fix("Write `${HOME}` in place of `~`."))
 
 
 def _strings(pointer: str, server: dict[str, Any]) -> Iterator[tuple[str, str]]:

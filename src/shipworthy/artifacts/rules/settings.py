@@ -95,9 +95,8 @@ def permission_rule_ineffective(settings: Artifact) -> Faults:
                 is_covered = better in written or (kind == "allow" and better.partition("(")[0] in written)
                 severity: Severity = "note" if is_covered else "error" if kind == "deny" else "warning"
                 place, fix = settings.at(f"/permissions/{kind}/{index}"), Fix(f"Write {shown(better)}.")
-                yield Fault(
-                    f"The rule {shown(text)} {reason}.", place, key=f"{kind} {text}", fix=fix, severity=severity
-                )
+                message, blocks = f"The rule {shown(text)} {reason}.", () if is_covered else (CLAUDE,)
+                yield Fault(message, place, key=f"{kind} {text}", fix=fix, severity=severity, blocks=blocks)
 
 
 @rule("rubric", "note")

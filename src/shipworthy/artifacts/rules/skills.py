@@ -166,3 +166,28 @@ def _folder_name(skill: Artifact) -> str:
 
 def _is_valid(name: str) -> bool:
     return bool(_NAME.fullmatch(name)) and name == name.lower()
+
+
+@rule("loading", "warning")
+@only("skill")
+def skill_never_invoked(skill: Artifact) -> Faults:
+    """A skill is hidden from both the model and the user.
+
+    Why: The model may not choose it and it has no slash command, so nothing can start it.
+    Fix: Remove `user-invocable: false` for a skill that people start, or `disable-model-invocation` for the model's.
+    Bad:
+        ==> .claude/skills/tags/SKILL.md <==
+        ---
+        disable-model-invocation: true
+        user-invocable: false
+        ---
+    Good:
+        ==> .claude/skills/tags/SKILL.md <==
+        ---
+        disable-model-invocation: true
+        ---
+    Source: https://code.claude.com/docs/en/skills
+    """
+    if skill.client.id == CLAUDE and skill.flag("disable-model-invocation") and skill.flag("user-invocable") is False:
+        message = "Neither the model nor the user may invoke this skill."
+        yield Fault(message, skill.at("/user-invocable"), blocks=(CLAUDE,))
