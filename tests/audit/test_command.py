@@ -74,14 +74,24 @@ def test_a_script_that_lacks_its_packages_gets_a_hint(audit):
 def test_our_flags_after_stdio_go_to_the_server(shipworthy):
     result = shipworthy("audit", *stdio(), "--json")
     assert "--json comes after --stdio" in result.stderr
-    assert result.stdout.startswith("PASS")
+    assert (result.stdout, "\nPASS" in result.stderr) == ("", True)
 
 
 def test_the_terminal_report_names_a_crash_once_for_all_the_rules_that_it_cost(shipworthy):
-    text = " ".join(shipworthy("audit", "--all", *stdio("exit:tools/list")).stdout.split())
+    text = " ".join(shipworthy("audit", "--all", *stdio("exit:tools/list")).stderr.split())
     assert text.startswith("FAIL")
     assert text.count("failed unjudged") == 1
     assert "\x1b" not in text
+
+
+def test_stdout_holds_only_what_was_asked_for(shipworthy, site):
+    url, rule = site("any-origin").url, "security_origin_validation"
+    plain, text = shipworthy("audit", url), shipworthy("audit", "--format", "text", url)
+    assert (plain.stdout, rule in plain.stderr, rule in text.stdout, rule in text.stderr) == ("", True, True, False)
+    for flags in (["--json"], ["--sarif", "-"]):
+        result = shipworthy("audit", *flags, url)
+        assert result.json
+        assert rule in result.stderr
 
 
 def test_sarif(shipworthy, site):

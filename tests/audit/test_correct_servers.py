@@ -1,11 +1,17 @@
 """A correct server loses no points, in any era, on any transport, and however it goes about being correct."""
 
 import ssl
+import time
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
 
 import pytest
-from audit.reading import failures, skips, stdio
+from audit.reading import failures, skips, stdio, tides
+
+from shipworthy.wire.connect import open_channel
+from shipworthy.wire.run import open_run
+from shipworthy.wire.servers import StdioServer
+from shipworthy.wire.session import Session
 
 NOT_LATEST = {"protocol_version_latest"}
 
@@ -48,8 +54,30 @@ def test_older_revisions_are_judged_by_their_own_rules(audit, revision):
     [["floods-stderr"], ["logs"], ["ignore:server/discover"], ["2025-03-26", "refuses-other-revisions"]],
     ids=" ".join,
 )
-def test_oddities_that_are_allowed_on_stdio(audit, quirks):
-    assert set(failures(audit("--timeout", 2, *stdio(*quirks)).json)) == NOT_LATEST
+def test_oddities_that_are_allowed_on_stdio(audit, give_up_on, quirks):
+    give_up_on(*quirks)
+    assert set(failures(audit(*stdio(*quirks)).json)) == NOT_LATEST
+
+
+def test_the_time_that_a_server_takes_to_start_is_not_held_against_its_first_reply():
+    with open_run() as run:
+        session = Session(open_channel(StdioServer(tuple(tides("starts-slowly"))), run), modern=False)
+        started = time.monotonic()
+        session.initialize(timeout=0.001)
+        assert time.monotonic() - started > 0.2
+
+
+def test_a_handshake_that_is_answered_late_still_opens_the_session(shipworthy, give_up_on):
+    give_up_on("ignore:initialize")
+    (server,) = shipworthy("tools", "--json", *stdio("late:initialize")).json["servers"]
+    assert len(server["tools"]) == 2
+
+
+def test_a_discovery_that_is_answered_late_still_counts(audit, monkeypatch):
+    discover = Session.discover
+    monkeypatch.setattr(Session, "discover", lambda session, timeout=None: discover(session, 0.01))
+    report = audit(*stdio("dual", "late:server/discover")).json
+    assert (report["spec"]["era"], failures(report)) == ("dual-era", {})
 
 
 @pytest.mark.parametrize("quirk", ["polls", "rate-limits"])

@@ -1,9 +1,14 @@
 """One fault at a time, on a real connection: it is named, and it lowers the score."""
 
+import time
+
 import pytest
 from audit.reading import failures, skips, stdio
 
 from shipworthy.wire import listing
+from shipworthy.wire.run import open_run
+from shipworthy.wire.session import Session
+from shipworthy.wire.web import Call
 
 UNKNOWN = "shipworthy-audit-probe/unknown"
 
@@ -53,8 +58,9 @@ OVER_HTTP = [
 
 
 @pytest.mark.parametrize(("quirks", "rule", "words"), ON_STDIO)
-def test_a_fault_on_stdio(audit, quirks, rule, words):
-    result = audit("--timeout", 2, *stdio(*quirks.split()))
+def test_a_fault_on_stdio(audit, give_up_on, quirks, rule, words):
+    give_up_on(*quirks.split())
+    result = audit(*stdio(*quirks.split()))
     assert result.status == 0
     assert words in failures(result.json)[rule]
 
@@ -65,8 +71,9 @@ def test_a_fault_over_http(audit, site, quirks, rule, words):
 
 
 @pytest.mark.parametrize("fault", ["exit:tools/list", "ignore:tools/list", "stall:tools/list", "refuse:tools/list"])
-def test_rules_that_a_fault_prevents_are_failed_and_no_gate_passes(audit, fault):
-    result = audit("--timeout", 1, "--fail-under", 1, *stdio(fault))
+def test_rules_that_a_fault_prevents_are_failed_and_no_gate_passes(audit, give_up_on, fault):
+    give_up_on(fault)
+    result = audit("--fail-under", 1, *stdio(fault))
     report = result.json
     assert result.status == 3
     assert report["incomplete_listings"] == ["tools"]
@@ -95,6 +102,30 @@ def test_a_list_without_end_stops_at_the_page_limit(audit, monkeypatch):
     assert "after 20 pages" in failures(result.json)["pagination_terminates"]
 
 
+def test_a_slow_list_without_end_stops_at_its_time_limit(audit, monkeypatch):
+    monkeypatch.setattr(listing, "MOST_TIMEOUTS", 0)
+    result = audit("--fail-under", 1, *stdio("never-ends"))
+    assert result.status == 3
+    assert "still gave a cursor" in failures(result.json)["pagination_terminates"]
+
+
+@pytest.mark.parametrize("quirks", ["lists-nothing", "lists-nothing modern", "lists-junk"])
+def test_no_gate_passes_when_there_was_nothing_to_judge(audit, quirks):
+    assert audit(*stdio(*quirks.split())).status == 0
+    result = audit("--fail-under", 1, *stdio(*quirks.split()))
+    assert result.status == 3
+    assert "lists no tool" in result.json["incomplete_reasons"][0]
+
+
+def test_a_server_that_keeps_saying_nothing_is_waited_for_less():
+    with open_run(timeout=8) as run:
+        waits = []
+        for _ in range(5):
+            waits.append(run.probe_timeout)
+            run.timed_out(run.probe_timeout)
+    assert waits == [8, 8, 8, 2, 2]
+
+
 def test_too_many_tools_stop_at_the_limit(audit, monkeypatch):
     monkeypatch.setattr(listing, "TOOLS_A_SERVER", 10)
     report = audit(*stdio("never-ends")).json
@@ -103,10 +134,18 @@ def test_too_many_tools_stop_at_the_limit(audit, monkeypatch):
     assert report["incomplete_reasons"]
 
 
-def test_the_deadline_leaves_an_incomplete_audit_and_blames_nobody(audit):
-    result = audit("--deadline", 3, "--fail-under", 1, *stdio("ignore:prompts/list"))
+def test_the_deadline_leaves_an_incomplete_audit_and_blames_nobody(audit, monkeypatch):
+    request = Session.request
+
+    def run_out_of_time(session, method, *arguments, **options):
+        if method == "prompts/list":
+            session.run._ends_at = time.monotonic() + 0.05
+        return request(session, method, *arguments, **options)
+
+    monkeypatch.setattr(Session, "request", run_out_of_time)
+    result = audit("--deadline", 200, "--fail-under", 1, *stdio("ignore:prompts/list"))
     assert result.status == 3
-    assert "deadline" in result.json["incomplete_reasons"][0]
+    assert "deadline of 200 s" in result.json["incomplete_reasons"][0]
     assert failures(result.json) == {}
 
 
@@ -128,15 +167,18 @@ def test_a_refusal_counts_only_after_a_control_was_accepted(audit, site):
         ("floods-stdout", ["messages in all"]),
     ],
 )
-def test_a_server_that_will_not_start_is_explained(audit, monkeypatch, quirks, words):
+def test_a_server_that_will_not_start_is_explained(audit, monkeypatch, give_up_on, quirks, words):
+    give_up_on(*quirks.split())
     monkeypatch.setattr("shipworthy.wire.run.RUN_EVENTS", 500)
-    result = audit("--timeout", 10 if "floods" in quirks else 1, *stdio(*quirks.split()))
+    result = audit(*stdio(*quirks.split()))
     assert result.status == 2
     assert all(word in result.json["error"]["message"] for word in words)
     assert "\x1b" not in result.stderr
 
 
-def test_a_stream_of_comments_times_out(audit, site):
+def test_a_stream_of_comments_times_out(audit, site, monkeypatch):
+    finish = Call.finish
+    monkeypatch.setattr(Call, "finish", lambda call, timeout: call.opened.wait(30) and finish(call, timeout))
     result = audit("--timeout", 0.3, site("drips").url)
     assert (result.status, "event stream" in result.stderr) == (2, True)
 

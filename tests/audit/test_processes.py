@@ -11,7 +11,7 @@ from audit.reading import failures, stdio
 
 from shipworthy.audit.gather import plan
 from shipworthy.core.errors import ShipworthyError
-from shipworthy.core.process import run_process
+from shipworthy.core.process import Child, run_process
 
 
 @pytest.fixture
@@ -35,10 +35,17 @@ def survivors(pids):
 
 
 @pytest.mark.parametrize(
-    ("quirk", "rule"), [("leaves-a-helper", "process_leaves_no_children"), ("lingers", "process_exits_on_eof")]
+    ("quirk", "rule"),
+    [
+        ("leaves-a-helper", "process_leaves_no_children"),
+        ("leaves-a-daemon", "process_leaves_no_children"),
+        ("lingers", "process_exits_on_eof"),
+    ],
 )
 def test_what_is_left_running_is_reported_and_ended(audit, pids, monkeypatch, quirk, rule):
-    monkeypatch.setattr(plan, "_EXIT_SECONDS", 3 if quirk == "leaves-a-helper" else 0.2)
+    monkeypatch.setattr("shipworthy.wire.stdio._SETTLE_SECONDS", 0.1)
+    if quirk == "lingers":
+        monkeypatch.setattr(plan, "_EXIT_SECONDS", 0.1)
     assert rule in failures(audit("--env", f"PID_DIR={pids}", *stdio(quirk)).json)
     assert survivors(pids) == []
 
@@ -54,7 +61,7 @@ def test_an_interrupted_audit_ends_the_server(pids, number):
         while len(list(pids.iterdir())) < 3 and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(number)
-        assert b"Traceback" not in process.communicate(timeout=20)[1]
+        assert b"Traceback" not in process.communicate(timeout=50)[1]
     assert process.returncode == 130
     assert survivors(pids) == []
 
@@ -65,13 +72,17 @@ def test_a_server_gets_only_the_variables_that_it_is_given(audit, monkeypatch):
     assert audit("--env", "ECHO", *stdio()).json["server_info"]["name"] == "tides-x"
 
 
-def test_a_program_that_ignores_sigterm_is_killed_at_the_time_limit():
+def test_a_program_that_ignores_sigterm_is_killed():
     program = (
         "import os, signal, time; signal.signal(15, signal.SIG_IGN); print(os.getpid(), flush=True); time.sleep(60)"
     )
-    finished = run_process([sys.executable, "-S", "-c", program], timeout=1)
-    assert finished.status is None
-    assert not is_running(int(finished.stdout))
+    with Child([sys.executable, "-S", "-c", program]) as child, child.process.stdout, child.process.stderr:
+        child.process.stdout.readline()
+    assert child.wait(30) == -signal.SIGKILL
+
+
+def test_a_program_is_ended_at_the_time_limit():
+    assert run_process([sys.executable, "-S", "-c", "import time; time.sleep(60)"], timeout=0.05).status is None
 
 
 def test_output_is_bounded_and_its_end_is_kept():

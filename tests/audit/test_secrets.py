@@ -40,6 +40,16 @@ def test_a_token_a_header_and_a_query(shipworthy, site, canary, tmp_path, format
         assert_unseen(secret, result, tmp_path)
 
 
+@pytest.mark.parametrize("before", ["", "u:", "me:", "user:"])
+def test_a_secret_in_another_case_or_inside_base64(canary, before):
+    redactor = Redactor([canary])
+    assert redactor.text(canary.swapcase()) == redactor.data(canary.swapcase()) == "[masked]"
+    assert redactor.text(canary[:12].swapcase()) == "[masked]"
+    shown = redactor.text(base64.b64encode(f"{before}{canary}".encode()).decode())
+    assert len(shown.partition("[masked]")[2]) <= 4
+    assert len(shown.partition("[masked]")[0]) <= 8
+
+
 def test_a_logged_token_is_a_finding(audit, site, canary, monkeypatch):
     monkeypatch.setenv("MCPSCORE_TOKEN", canary)
     report = audit(site("echoes", "logs", token=canary).url).json

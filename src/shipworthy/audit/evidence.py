@@ -129,7 +129,11 @@ class Evidence(Struct, frozen=True, kw_only=True, dict=True):
     def gaps(self) -> list[str]:
         """Why the score does not speak for the whole server, if it does not."""
         listings = [*self.judged_listings.values(), *([self.skills.listing] if self.skills else [])]
-        return list(filter(None, [self.cut_short, *(listing.problem for listing in listings)]))
+        gaps = list(filter(None, [self.cut_short, *(listing.problem for listing in listings)]))
+        has_entries = any(isinstance(item, dict) for listing in listings for item in listing.items)
+        if self.transport and not (gaps or has_entries):
+            return ["the server lists no tool, resource, prompt or skill that could be judged"]
+        return gaps
 
     def declares(self, capability: str) -> bool:
         return self.capabilities.get(capability) is not None

@@ -19,6 +19,7 @@ from shipworthy.core.limits import MIB
 
 _TERMINATE_SECONDS = 1.0  # between asking a process to end and killing it
 _POLL_SECONDS = 0.005
+_TAG = "SHIPWORTHY_PROCESS_TAG"
 
 
 class Tail:
@@ -45,7 +46,10 @@ class Tail:
 
 
 class Child:
-    """A running program, without a shell. Its pipes are unbuffered. Use it in `with`, or call `end`."""
+    """A running program, without a shell. Its pipes are unbuffered. Use it in `with`, or call `end`.
+
+    `tagged` sets a variable that its descendants inherit, by which even a daemon that it started is found.
+    """
 
     def __init__(
         self,
@@ -55,7 +59,14 @@ class Child:
         env: Mapping[str, str] | None = None,
         stdin: int = subprocess.DEVNULL,
         stderr: int = subprocess.PIPE,
+        tagged: bool = False,
     ) -> None:
+        self._descendants: set[psutil.Process] = set()
+        self._ended = False
+        self._tag = os.urandom(8).hex() if tagged else None
+        self._older = set(psutil.pids() if tagged else ())
+        if self._tag:
+            env = {**(os.environ if env is None else env), _TAG: self._tag}
         # Windows finds `npx.cmd` for `npx` only through `which`.
         program = (shutil.which(command[0]) if sys.platform == "win32" else None) or command[0]
         try:
@@ -72,8 +83,6 @@ class Child:
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error
             raise ShipworthyError("cannot_start", f"`{command[0]}` cannot be started: {reason}.") from error
-        self._descendants: set[psutil.Process] = set()
-        self._ended = False
 
     def __enter__(self) -> "Child":
         return self
@@ -88,13 +97,13 @@ class Child:
         return self.process.returncode
 
     def descendants(self) -> list[psutil.Process]:
-        """The running processes that it started. One that left the group is known only if seen while it ran."""
+        """The running processes that it started. One that left the group is known by its tag, or if seen earlier."""
         if self.process.poll() is None:
             with suppress(psutil.Error):
                 self._descendants.update(psutil.Process(self.process.pid).children(recursive=True))
         for pid in psutil.pids() if sys.platform != "win32" else ():
             with suppress(OSError, psutil.Error):
-                if pid != self.process.pid and os.getpgid(pid) == self.process.pid:
+                if pid != self.process.pid and (os.getpgid(pid) == self.process.pid or self._bears_tag(pid)):
                     self._descendants.add(psutil.Process(pid))
         return list(filter(_is_running, self._descendants))
 
@@ -112,6 +121,9 @@ class Child:
             self._signal(force=True)
             self._ended = True
             self.wait(_TERMINATE_SECONDS)
+
+    def _bears_tag(self, pid: int) -> bool:
+        return bool(self._tag) and pid not in self._older and psutil.Process(pid).environ().get(_TAG) == self._tag
 
     def _signal(self, *, force: bool) -> None:
         with suppress(OSError):

@@ -31,7 +31,6 @@ class Channel(ABC):
         self.lost: Failure | None = None  # set once nothing more can come
         self.session_headers: dict[str, str] = {}
         self._answers = 0
-        run.cleanup.callback(self.abort)
 
     @abstractmethod
     def exchange(self, message: Json, timeout: float, headers: Headers = USUAL) -> Exchange:
@@ -47,6 +46,12 @@ class Channel(ABC):
 
     def record(self, kind: Any, size: int = 0, **fields: Any) -> None:
         self.run.record(Event(kind=kind, connection=self.number, modern=self.modern, **fields), size)
+
+    def with_late_reply(self, exchange: Exchange) -> Exchange:
+        """The same exchange, unless its reply has come since we stopped waiting."""
+        replies = (event for event in self.run.events if event.kind == "reply" and event.request is exchange.request)
+        late = next(replies, None) if exchange.failure and self.transport != "streamable-http" else None
+        return Exchange(request=exchange.request, reply=late.message) if late else exchange
 
     def answer(self, message: Json) -> None:
         """We declare no capabilities, so of a server's requests only `ping` is served. None is left waiting."""
@@ -71,6 +76,9 @@ class SharedStreamChannel(Channel):
     def transmit(self, message: Json, timeout: float, headers: Headers) -> Exchange | None:
         """Send it. Returns the outcome only if the message was turned away."""
 
+    def await_start(self) -> None:
+        """Wait for a server that is still starting, so that the time is not counted against its first reply."""
+
     def exchange(self, message: Json, timeout: float, headers: Headers = USUAL) -> Exchange:
         replies: SimpleQueue[Exchange] = SimpleQueue()
         if not self.run.allowance(timeout):
@@ -83,6 +91,7 @@ class SharedStreamChannel(Channel):
         self.record("sent", message=message)
         if (refusal := self.transmit(message, timeout, headers)) or not is_request(message):
             return refusal or Exchange(request=message)
+        self.await_start()
         with suppress(Empty):
             return replies.get(timeout=self.run.allowance(timeout))
         return Exchange(request=message, failure=self.run.timed_out(timeout))

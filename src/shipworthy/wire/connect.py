@@ -1,8 +1,10 @@
 """Opens a session with a server of any revision, or explains why none could be opened."""
 
+from msgspec.structs import replace
+
 from shipworthy.core.errors import ShipworthyError
 from shipworthy.wire.channel import Channel, Transport
-from shipworthy.wire.protocol import LEGACY_REVISIONS, as_list, as_text, dig
+from shipworthy.wire.protocol import LEGACY_REVISIONS, UNSUPPORTED_VERSION, as_list, as_text, dig
 from shipworthy.wire.run import Run
 from shipworthy.wire.servers import HttpServer, Server, StdioServer
 from shipworthy.wire.session import Session, is_discovery, is_stateless_result
@@ -43,15 +45,20 @@ def connect(server: Server, run: Run) -> Session:
         if legacy.channel.lost:
             legacy.channel.abort()
             modern = Session(open_channel(server, run), modern=True)
-        if _is_stateless(modern):
+        is_stateless = _is_stateless(modern)
+        if _shook_hands_late(legacy):
+            return legacy
+        if is_stateless:
             return modern
-        attempts.append(modern.opening)
+        attempts = [legacy.opening, modern.opening]
     if isinstance(server, HttpServer):
         if old := _over_sse(server, run, attempts):
             return old
         if refusal := next((attempt for attempt in attempts if attempt.status in GATE_STATUSES), None):
             raise GatedError(server, refusal)
-    raise ShipworthyError("no_connection", f"Could not connect to {server.shown}: {_cause(legacy, attempts[0])}")
+    raise ShipworthyError(
+        "no_connection", f"Could not connect to {server.shown}: {_cause(legacy, _most_telling(attempts))}"
+    )
 
 
 def shake_hands(session: Session) -> bool:
@@ -65,6 +72,17 @@ def shake_hands(session: Session) -> bool:
             session.initialize(version, session.run.probe_timeout)
     if session.opening.result is None:
         return False
+    session.notify("notifications/initialized")
+    return True
+
+
+def _shook_hands_late(session: Session) -> bool:
+    """A server that was only slow has answered the handshake by now, if it answered what came after it."""
+    if session.open_with(session.channel.with_late_reply(session.opening)).result is None:
+        return False
+    session.channel.modern = False
+    for at, event in enumerate(session.run.events):  # it said all that within a session
+        session.run.events[at] = replace(event, modern=False)
     session.notify("notifications/initialized")
     return True
 
@@ -92,10 +110,15 @@ def _over_sse(server: HttpServer, run: Run, attempts: list[Exchange]) -> Session
     return None
 
 
+def _most_telling(attempts: list[Exchange]) -> Exchange:
+    """A stateless server is right to refuse the handshake, so its fault lies in what came next."""
+    return attempts[1] if attempts[0].code == UNSUPPORTED_VERSION and len(attempts) > 1 else attempts[0]
+
+
 def _cause(session: Session, opening: Exchange) -> str:
     if opening.failure is None and opening.media_type == "text/html":
         return f"it answers with a web page (HTTP {opening.status}, text/html). Is that the MCP endpoint's URL?"
-    cause = f"`initialize` drew {opening.outcome}"
+    cause = f"`{opening.method}` drew {opening.outcome}"
     if opening.failure is None and opening.reply is None and opening.body:
         cause += f" with the body {excerpt(opening.body[:200].decode(errors='replace'))}"
     if isinstance(session.channel, StdioChannel) and not (opening.failure and opening.failure.kind == "exited"):

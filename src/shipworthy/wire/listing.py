@@ -1,5 +1,6 @@
 """Walks a paged list to its end, or to a limit."""
 
+import time
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -12,6 +13,7 @@ from shipworthy.wire.transcript import Exchange, excerpt
 
 MOST_PAGES = 1_000
 MOST_BYTES = 32 * MIB
+MOST_TIMEOUTS = 5  # how many times `--timeout` all its pages together may take
 
 Stop = Literal["unanswered", "malformed", "loop", "pages", "size"]
 
@@ -37,6 +39,7 @@ def list_all(session: Session, kind: ListKind, timeout: float | None = None, par
     def stopped(stop: Stop, problem: str) -> Listing:
         return Listing(kind, tuple(items[:TOOLS_A_SERVER]), tuple(pages), stop, f"`{kind.method}` {problem}")
 
+    started = time.monotonic()
     while len(pages) < MOST_PAGES:
         page = session.request(kind.method, {**params, **({"cursor": cursors[-1]} if cursors else {})}, timeout=timeout)
         pages.append(page)
@@ -56,6 +59,8 @@ def list_all(session: Session, kind: ListKind, timeout: float | None = None, par
             return stopped("malformed", f"gave a `nextCursor` that is not a string: {excerpt(cursor)}")
         if cursor in cursors:
             return stopped("loop", f"gave the cursor {excerpt(cursor)} a second time, so the list never ends")
+        if cursors and (spent := time.monotonic() - started) > MOST_TIMEOUTS * session.run.timeout:
+            return stopped("pages", f"still gave a cursor after {len(pages):,} pages and {spent:.0f} s")
         cursors.append(cursor)
     return stopped("pages", f"still gave a cursor after {MOST_PAGES:,} pages")
 

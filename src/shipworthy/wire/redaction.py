@@ -26,7 +26,9 @@ class Redactor:
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         forms = {form for secret in secrets if len(secret) >= _SHORTEST for form in _forms_of(secret)}
         self._whole = re.compile("|".join(map(_pattern_for, sorted(forms, key=len, reverse=True))) or "(?!)")
-        self._fragments = {form[at : at + _FRAGMENT] for form in forms for at in range(len(form) - _FRAGMENT + 1)}
+        self._fragments = {
+            form[at : at + _FRAGMENT].lower() for form in forms for at in range(len(form) - _FRAGMENT + 1)
+        }
         self._active = bool(forms)
 
     def finds(self, text: str) -> bool:
@@ -38,7 +40,7 @@ class Redactor:
         parts: list[str] = []
         copied = 0
         for at in range(len(text) - _FRAGMENT + 1) if self._fragments else ():
-            if text[at : at + _FRAGMENT] in self._fragments:
+            if text[at : at + _FRAGMENT].lower() in self._fragments:
                 if at > copied or not parts:
                     parts += [text[copied:at], MASK]
                 copied = at + _FRAGMENT
@@ -106,8 +108,12 @@ def secrets_in_command(command: Sequence[str]) -> Iterator[str]:
 def _forms_of(secret: str) -> set[str]:
     """The secret, and the ways in which a server or a library commonly rewrites it."""
     raw = secret.encode(errors="replace")
-    return {secret, json.dumps(secret)[1:-1], quote(raw, safe=""), quote_plus(raw), b64encode(raw).decode().rstrip("=")}
+    # Inside a longer text, such as `user:secret`, its Base64 depends on the offset at which it starts.
+    in_base64 = {b64encode(raw[skip:]).decode().rstrip("=") for skip in range(3 if len(raw) >= _FRAGMENT else 1)}
+    return {secret, json.dumps(secret)[1:-1], quote(raw, safe=""), quote_plus(raw), *in_base64}
 
 
 def _pattern_for(form: str) -> str:
+    if len(form) >= 2 * _FRAGMENT:  # too long to be an honest word in another letter case
+        return f"(?i:{re.escape(form)})"
     return re.escape(form) if len(form) >= _FRAGMENT else rf"(?<![A-Za-z0-9]){re.escape(form)}(?![A-Za-z0-9])"

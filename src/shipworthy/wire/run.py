@@ -12,6 +12,7 @@ from shipworthy.wire.transcript import Event, Failure
 TIMEOUT_SECONDS = 30.0
 DEADLINE_SECONDS = 300.0
 PROBE_SECONDS = 10.0
+_PATIENT_SILENCES = 3
 MESSAGE_BYTES = SOURCE_BYTES
 RUN_BYTES = 128 * MIB
 RUN_EVENTS = 50_000
@@ -23,7 +24,6 @@ FLOODED = Failure("too_large", f"the server sent more than {RUN_BYTES // MIB} Mi
 class Run:
     def __init__(self, timeout: float, deadline: float, cleanup: ExitStack) -> None:
         self.timeout = timeout
-        self.probe_timeout = min(timeout, PROBE_SECONDS)  # for requests that a working server answers at once
         self.cleanup = cleanup
         self.events: list[Event] = []
         self.numbers = count(1)  # request ids, and the numbers of connections and streams
@@ -31,6 +31,13 @@ class Run:
         self._deadline = deadline
         self._ends_at = time.monotonic() + deadline
         self._bytes = 0
+        self._silences = 0
+
+    @property
+    def probe_timeout(self) -> float:
+        """For what a working server answers at once. One that keeps saying nothing is waited for less."""
+        seconds = min(self.timeout, PROBE_SECONDS)
+        return seconds if self._silences < _PATIENT_SILENCES else max(seconds / 4, min(seconds, 0.5))
 
     @property
     def flooded(self) -> bool:
@@ -47,6 +54,7 @@ class Run:
 
     def timed_out(self, seconds: float) -> Failure:
         if self.allowance(seconds) > 0:
+            self._silences += seconds >= self.probe_timeout
             return Failure("timeout", f"it timed out after {seconds:.3g} s")
         self.cut_short = f"the run's deadline of {self._deadline:g} s passed"
         return Failure("deadline", self.cut_short)

@@ -36,7 +36,10 @@ class Session:
 
     def initialize(self, version: str = LATEST_LEGACY, timeout: float | None = None) -> Exchange:
         params = {"protocolVersion": version, "capabilities": {}, "clientInfo": CLIENT}
-        self.opening = self.request("initialize", params, timeout=timeout)
+        return self.open_with(self.request("initialize", params, timeout=timeout))
+
+    def open_with(self, handshake: Exchange) -> Exchange:
+        self.opening = handshake
         if self.opening.result is not None:
             agreed = as_text(self.opening.result.get("protocolVersion"))
             headers = {"Mcp-Session-Id": self.opening.headers.get("mcp-session-id"), VERSION_HEADER: agreed}

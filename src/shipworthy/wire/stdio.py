@@ -3,6 +3,7 @@
 import io
 import json
 import subprocess
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -22,6 +23,8 @@ from shipworthy.wire.transcript import Failure
 
 _STDERR_BYTES = 8192
 _STDERR_LINES = 8
+_START_TIMEOUTS = 3  # how many times `--timeout` a server may take to start
+_POLL_SECONDS = 0.005
 _SETTLE_SECONDS = 0.5  # for a pipe to drain, or a helper process to follow its parent
 
 
@@ -37,9 +40,13 @@ class StdioChannel(SharedStreamChannel):
     transport = "stdio"
 
     def __init__(self, server: StdioServer, run: Run) -> None:
-        self._child = Child(server.command, cwd=server.cwd, env=server.environment, stdin=subprocess.PIPE)
-        self._outgoing: SimpleQueue[bytes | None] = SimpleQueue()
         super().__init__(run)
+        self._child = run.cleanup.enter_context(
+            Child(server.command, cwd=server.cwd, env=server.environment, stdin=subprocess.PIPE, tagged=True)
+        )
+        self._start_by = time.monotonic() + run.allowance(_START_TIMEOUTS * run.timeout)
+        self._outgoing: SimpleQueue[bytes | None] = SimpleQueue()
+        self._written = threading.Event()
         assert self._child.process.stderr
         self._stderr = Tail(self._child.process.stderr, _STDERR_BYTES)
         self._exited = threading.Event()
@@ -48,6 +55,15 @@ class StdioChannel(SharedStreamChannel):
         # A server that does not read, or whose helper holds stdout open after it has died, must not block us.
         for job in (self._write, self._watch):
             threading.Thread(target=job, daemon=True).start()
+        run.cleanup.callback(self.abort)
+
+    def await_start(self) -> None:
+        """A server has started once it reads its stdin. Before that, `npx` or `uvx` may still be installing it."""
+        while time.monotonic() < self._start_by and not self.lost:
+            if self._written.is_set() and not _holds_unread_bytes(self._child.process.stdin):
+                self._start_by = 0
+            else:
+                time.sleep(_POLL_SECONDS)
 
     def transmit(self, message: Json, timeout: float, headers: Headers) -> None:
         self._outgoing.put(json.dumps(message).encode() + b"\n")
@@ -85,6 +101,7 @@ class StdioChannel(SharedStreamChannel):
             for line in iter(self._outgoing.get, None):
                 stdin.write(line)
                 stdin.flush()
+                self._written.set()
 
     def _read(self) -> None:
         pipe: Any = self._child.process.stdout
@@ -117,6 +134,17 @@ class StdioChannel(SharedStreamChannel):
         self._exited.set()
         self._reader.join(_SETTLE_SECONDS)
         self.lose(Failure("exited", f"the server {describe_status(status)}{self.last_words(_SETTLE_SECONDS)}"))
+
+
+def _holds_unread_bytes(pipe: Any) -> bool:
+    """False where the system does not say."""
+    if sys.platform != "win32":
+        import fcntl
+        import termios
+
+        with suppress(OSError, ValueError):
+            return any(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)))
+    return False
 
 
 def _name_of(process: psutil.Process) -> str:

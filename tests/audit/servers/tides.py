@@ -181,6 +181,8 @@ class Tides:
 
     def page(self, field, entries, cursor):
         """Tools come one to a page, and the first cursor is the empty string."""
+        if self.has("lists-nothing", "lists-junk"):
+            return {field: ["get_tide", None] * self.has("lists-junk")}
         if field == "tools" and self.has("crowded") and cursor is None:
             return {field: entries + [tool(f"get_gauge_{number}", f"level {number}") for number in range(4998)]}
         if field == "tools" and self.has("never-ends"):
@@ -228,6 +230,21 @@ def content(method, name):
     return served[method][name]
 
 
+def daemon():
+    """Its parent is gone at once, and it leaves the process group, so nothing ties it to the server."""
+    reader, writer = os.pipe()
+    if os.fork() == 0:
+        os.setsid()
+        if pid := os.fork():
+            os.write(writer, b"%d" % pid)
+        else:
+            os.closerange(0, 3)
+            time.sleep(60)
+        os._exit(0)
+    os.wait()
+    return int(os.read(reader, 20))
+
+
 def start_up(server):
     pids = [os.getpid()]
     if server.has("leaves-a-helper"):
@@ -237,9 +254,13 @@ def start_up(server):
             pids.append(
                 subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"], start_new_session=detached).pid
             )
+    if server.has("leaves-a-daemon"):
+        pids.append(daemon())
     if "PID_DIR" in os.environ:
         for pid in pids:
             open(os.path.join(os.environ["PID_DIR"], str(pid)), "w").close()
+    if server.has("starts-slowly"):
+        time.sleep(0.3)
     if server.has("floods-stderr"):
         sys.stderr.write("chatter\n" * 100_000)
     if server.has("banner"):
@@ -256,9 +277,12 @@ def main(quirks):
 
     server = Tides(quirks, write)
     start_up(server)
-    for line in sys.stdin:
-        if reply := server.respond(json.loads(line)):
-            write(reply)
+    held = []
+    for number, message in enumerate(map(json.loads, sys.stdin)):
+        held += filter(None, [server.respond(message)])
+        is_late = number == 0 and server.has(f"late:{message['method']}")  # that reply waits for the next message
+        while held and not is_late:
+            write(held.pop(0))
     if server.has("lingers"):
         time.sleep(60)
 

@@ -41,7 +41,7 @@ def probe_undeclared(prober: Prober, listings: Mapping[str, Listing]) -> dict[st
     for kind in (TOOLS, RESOURCES, PROMPTS):
         if not prober.declares(kind.capability):
             answer = prober.ask(f"undeclared_{kind.name}", kind.method, timeout=glance)
-            if as_list(dig(answer.result, kind.field)):
+            if as_list(dig(prober.session.channel.with_late_reply(answer).result, kind.field)):
                 found[kind.name] = prober.list_all(kind)
     prompt = next((prompt for prompt in _items(listings, "prompts") if as_list(prompt.get("arguments"))), None)
     if prompt and not prober.declares("completions"):

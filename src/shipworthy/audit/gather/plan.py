@@ -36,8 +36,7 @@ def gather(server: Server, run: Run) -> Evidence:
     except GatedError as refusal:
         evidence = replace(evidence, partial_reason=f"Only what shows without signing in was audited. {refusal}")
     else:
-        patience = min(run.timeout, _DISCOVER_SECONDS + 2 * (time.monotonic() - started))
-        evidence = _Plan(server, session, notes).follow(evidence, patience)
+        evidence = _Plan(server, session, notes, time.monotonic() - started).follow(evidence)
     if isinstance(server, HttpServer):
         evidence = _from_outside(server, run, notes, evidence)
     seen = {"probes": notes.probes, "breakdowns": tuple(notes.breakdowns), "events": tuple(run.events)}
@@ -56,14 +55,15 @@ def open_session(server: Server, run: Run, transport: Transport | None, *, moder
 
 
 class _Plan:
-    def __init__(self, server: Server, first: Session, notes: Notes) -> None:
+    def __init__(self, server: Server, first: Session, notes: Notes, start_up: float) -> None:
         self._server = server
         self._first = first
         self._run = first.run
         self._transport = first.channel.transport
         self._notes = notes
+        self._start_up = start_up  # in seconds: a slow server, or a busy machine, gets longer for other things too
 
-    def follow(self, evidence: Evidence, patience: float) -> Evidence:
+    def follow(self, evidence: Evidence) -> Evidence:
         first, probes = self._first, self._notes.probes
         probes["discover" if first.modern else "handshake"] = first.opening
         version = None if first.modern else as_text(first.about.get("protocolVersion"))
@@ -73,8 +73,8 @@ class _Plan:
         prober = self._prober(first)
         evidence = self._main_session(prober, replace(evidence, is_modern=first.modern))
         evidence = self._end(prober, evidence)
-        if not first.modern and self._run.allowance(patience):
-            evidence = self._try_stateless(evidence, patience)
+        if not first.modern and self._run.allowance(_DISCOVER_SECONDS):
+            evidence = self._try_stateless(evidence)
         if evidence.modern_walks:
             evidence = replace(evidence, modern_walks=(*evidence.modern_walks, self._walk_elsewhere(evidence)))
         return evidence
@@ -111,23 +111,24 @@ class _Plan:
     def _end(self, prober: Prober, evidence: Evidence) -> Evidence:
         channel = prober.session.channel
         if isinstance(channel, StdioChannel) and not channel.lost and not self._run.cut_short:
-            return replace(evidence, shutdown=channel.shut_down(_EXIT_SECONDS))
+            return replace(evidence, shutdown=channel.shut_down(max(_EXIT_SECONDS, round(self._start_up))))
         channel.close()
         return evidence
 
-    def _try_stateless(self, evidence: Evidence, patience: float) -> Evidence:
+    def _try_stateless(self, evidence: Evidence) -> Evidence:
         """Open as a client of both eras does: with `server/discover`, on a connection that has seen nothing yet."""
         session = Session(open_channel(self._server, self._run), modern=True)
         probes = self._notes.probes
-        opening = probes["discover"] = session.discover(patience)
-        capabilities = session.capabilities or evidence.capabilities
-        patience = self._run.timeout if is_discovery(opening) else patience
-        listed = probes["stateless_list"] = stateless.ask_first_list(session, capabilities, patience)
+        patience = min(self._run.timeout, _DISCOVER_SECONDS + 2 * self._start_up)
+        patience = self._run.timeout if is_discovery(session.discover(patience)) else patience
+        listed = stateless.ask_first_list(session, session.capabilities or evidence.capabilities, patience)
+        opening = session.opening = session.channel.with_late_reply(session.opening)
+        probes |= {"discover": opening, "stateless_list": listed}
         if not (is_discovery(opening) or is_stateless_result(listed)):
             self._negotiate(session)
             return evidence
         prober = self._prober(session)
-        prober.capabilities = capabilities
+        prober.capabilities = session.capabilities or evidence.capabilities
         if not is_discovery(opening):
             prober.harmless = listed.method
         listings = prober.list_declared()

@@ -33,6 +33,7 @@ class Prober:
         self.capabilities = session.capabilities
         self.harmless = "server/discover" if session.modern else "ping"  # a request that shows the server is alive
         self._reopen = reopen
+        self._is_given_up = False
 
     def ask(self, name: str, method: str, params: Json | None = None, **options: Any) -> Exchange:
         options.setdefault("timeout", self.run.probe_timeout)
@@ -61,12 +62,13 @@ class Prober:
     def recover_from(self, exchange: Exchange) -> None:
         failure = exchange.failure
         is_down = failure is not None and failure.kind in ("timeout", "exited", "unreachable")
-        if not is_down or len(self.notes.breakdowns) >= _MOST_BREAKDOWNS or self._is_alive():
+        if not is_down or self._is_given_up or self._is_alive():
             return
         self.notes.breakdowns.append(exchange)
         self.session.channel.lost = failure  # from here on, whatever is asked of it fails at once
         self.session.channel.abort()
-        if len(self.notes.breakdowns) < _MOST_BREAKDOWNS:
+        self._is_given_up = len(self.notes.breakdowns) >= _MOST_BREAKDOWNS
+        if not self._is_given_up:
             self.session = self._reopen()
 
     def _is_alive(self) -> bool:

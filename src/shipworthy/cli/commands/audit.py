@@ -1,6 +1,7 @@
 """`shipworthy audit`. Its flags and exit statuses are mcpscore's, so that a pipeline need only change the command."""
 
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -84,7 +85,8 @@ def command(reach: Reach, output: Output, **options: Any) -> int:
     """Audit a running server: protocol, security and readiness.
 
     TARGET is a URL, a .py or .js file to start, or a server's name in a client's config file. No tool is called
-    without --smoke. $MCPSCORE_TOKEN is the default for --token.
+    without --smoke. $MCPSCORE_TOKEN is the default for --token. The report goes to stderr, unless --json or --format
+    asks for one on stdout.
 
     Exits 0 when the audit finished, whatever the score; 1 when it was never attempted; 2 without a connection;
     3 when a gate failed; 4 when a smoke check failed.
@@ -107,7 +109,7 @@ def _require_consistent(flags: _Flags, reach: Reach, output: Output) -> None:
         reach.headers,
         reach.token,
     )
-    takes_stdout = output.file is None and output.format not in ("tty", "text")
+    takes_stdout = output.file is None and _is_format_chosen(output)
     conflicts = {
         "--call-all needs --smoke.": flags.call_all and not flags.smoke,
         "--client-id and --callback-port need --oauth.": (flags.client_id or flags.callback_port) and not flags.oauth,
@@ -119,6 +121,10 @@ def _require_consistent(flags: _Flags, reach: Reach, output: Output) -> None:
     }
     if conflict := next(filter(conflicts.get, conflicts), None):
         raise click.UsageError(conflict)
+
+
+def _is_format_chosen(output: Output) -> bool:
+    return not output.is_text or click.get_current_context().params["format_name"] is not None
 
 
 def _settings(flags: _Flags, reach: Reach) -> "AuditSettings":
@@ -191,10 +197,17 @@ def _report(audit: "Audit", place: str, flags: _Flags, output: Output) -> None:
         sys.stdout.write(sarif)
     elif flags.sarif:
         write_file(flags.sarif, sarif)
+    if not (output.file or _is_format_chosen(output)):
+        with redirect_stdout(sys.stderr):  # as mcpscore does, whose pipelines capture it there
+            output.emit(outcome)
+        return
     if output.format == "sarif":
         output.write(sarif)
-    elif output.file or flags.sarif != Path("-"):
+    else:
         output.emit(outcome)
-    if output.file or output.format not in ("tty", "text") or flags.sarif == Path("-"):
-        for line in (*map(score_line, outcome.scores), *outcome.failed_gates):  # so that a CI log says why it failed
+    if output.file or not output.is_text:  # so that a CI log says why it failed
+        lines = list(map(score_line, outcome.scores))
+        if failed := dict.fromkeys(finding.rule_id for finding in outcome.findings):
+            lines.append(f"Failed: {', '.join(failed)}")
+        for line in (*lines, *outcome.failed_gates):
             print(printable(line), file=sys.stderr)
