@@ -126,6 +126,34 @@ def test_information_raises_its_dimension_and_is_quoted(sentence, dimension):
     assert sentence[:6] in after.justifications[dimension].justification
 
 
+@pytest.mark.parametrize("label", ["[billing]", "[MCP:shop] [beta]", "Free.", "DEPRECATED:"])
+def test_a_label_in_front_is_not_the_opening_sentence(label):
+    labelled = estimate_of(LIST_ORDERS | {"description": f"{label} {LIST_ORDERS['description']}"})
+    plain = estimate_of(LIST_ORDERS).justifications["purpose_clarity"]
+    assert labelled.justifications["purpose_clarity"].justification == plain.justification
+
+
+@pytest.mark.parametrize(
+    ("description", "is_action"),
+    [
+        ("Soft-delete old invoices.", True),
+        ("Bulk update old invoices.", True),
+        ("GET the old invoices from /archive.", True),
+        ("GET /invoices/old", False),
+        ("Bulk freight rates.", False),
+    ],
+)
+def test_what_opens_with_an_action(description, is_action):
+    reason = estimate_of(tool("x", description)).justifications["purpose_clarity"].justification
+    assert ("names an action" in reason) == is_action
+
+
+def test_a_short_sentence_of_another_language_is_not_marked_down_for_its_verb():
+    graded = estimate_of(tool("pause_queue", "Suspende temporariamente entregas pendentes."))
+    assert graded.estimate.confidence == "low"
+    assert graded.tdqs > estimate_of(tool("pause_queue", "Queue helper.")).tdqs
+
+
 def test_the_most_telling_disclosure_is_quoted():
     graded = estimate_of(extended(CANCEL_ORDER, "Only whole orders qualify for refunds. This cannot be undone."))
     assert graded.justifications["behavioral_transparency"].justification.startswith("“This cannot be undone.”")
@@ -146,11 +174,13 @@ def test_following_the_advice_gains_about_what_it_promises():
 
 def test_under_1_3_only_a_described_output_schema_counts():
     def scores(output):
-        return [estimate_of(CANCEL_ORDER | {"outputSchema": output}, spec).scores for spec in ("1.2", "1.3")]
+        """Of several tools, since rounding can hide the credit in any one."""
+        tools = [each | {"outputSchema": output} for each in (*SHOP, UNFINISHED)]
+        return [[graded.tdqs for graded in estimated(*tools, spec=spec).tools] for spec in ("1.2", "1.3")]
 
     none, credited = scores(None)[0], scores(described(id="The order's number."))
     assert credited[0] == credited[1]
-    assert sum(credited[0].values()) > sum(none.values())
+    assert sum(credited[0]) > sum(none)
     assert scores({"type": "object"}) == [credited[0], none]
 
 

@@ -53,6 +53,8 @@ GRAMMAR = vocabulary(
     whenever where wherever whether which whichever while who whose why will with within without would yet you your"""
 )
 _ARTICLES = vocabulary("a an the all one two any your its this each every new multiple")
+_MANNERS = vocabulary("auto batch bulk force fuzzy hard soft")  # before a verb, as in "soft-delete"
+_ROUTE = re.compile(r"(?:GET|POST|PUT|PATCH|DELETE) /\S*$")
 # True of any tool, so they tell an agent nothing.
 GENERIC = _stems(
     """ability able accept accomplish accordingly achieve action agent ai allow applicable apply argument args assist
@@ -185,6 +187,8 @@ def opening_action(sentence: str) -> Action | None:
 
 def opens_with_verb(sentence: str, name: str) -> bool:
     """A word that we do not list is a verb too if an article follows it, or if the tool's name starts with it."""
+    if _ROUTE.match(sentence):
+        return False
     first, second = _first_meaningful(sentence[:_OPENING])
     root = stem(first)
     is_listed = root in ACTION_OF or any(root.removeprefix(prefix) in ACTION_OF for prefix in ("re", "un", "de"))
@@ -202,4 +206,4 @@ def _first_meaningful(opening: str) -> tuple[str, str]:
 
 
 def _is_preamble(word: str) -> bool:
-    return stem(word) not in ACTION_OF and (says_nothing(word) or word.endswith("ly"))
+    return stem(word) not in ACTION_OF and (says_nothing(word) or word.endswith("ly") or word in _MANNERS)

@@ -16,13 +16,19 @@ _BREAK = re.compile(
     r"|(?<=; )|(?<=[\u3002\uff01\uff1f\uff1b])|(?<=:)\n|\n(?=\n|[-*#|\u2022]|\d{1,2}[.)] "
     r"|[\w`*]{1,40}(?: ?\([^)\n]{0,60}\))?[:\uff1a]|[A-Z][a-z]+ ))"
 )
+_LABEL = re.compile(
+    r"(?:\[[^\]\n]{1,40}\]:?\s*|(?:free|paid|deprecated|beta|experimental|read.only|destructive)[.:!]\s+){1,3}(?=\w)",
+    re.IGNORECASE,
+)
 _CAPITALISED = re.compile(r"([A-Z](?<=[^\s:,(-] .)[a-z]*)(?=,? (?:(an?|the) )?[a-z])")
 
 
 def sentences_in(description: str) -> Iterator[str]:
     plain = unicodedata.normalize("NFC", description.strip()[:LONGEST]).replace(".**", ".")
     text = "\n".join(" ".join(line.split()) for line in plain.splitlines())
-    for piece in _BREAK.split(text):
+    # A label in front is not the opening sentence, so it is read last.
+    label = _LABEL.match(text)
+    for piece in [*_BREAK.split(text[label.end() :]), label[0]] if label else _BREAK.split(text):
         # Authors leave out the full stop, so "a user This tool" is two sentences.
         starts = [word.start() for word in _CAPITALISED.finditer(piece) if word[2] or says_nothing(word[1].lower())]
         for start, end in pairwise([0, *starts, len(piece)]):

@@ -138,11 +138,10 @@ class _Reader:
                 self._said |= self._topic
             bare, stock = cut_out(STOCK_PHRASE, sentence if opening else self._without_name(sentence))
             bare, cues, effects = self._without_cues(bare)
-            if self._is_foreign(sentence, opening=opening):
+            terms = self._terms(bare, len(stock), opening=opening)
+            if self._is_foreign(sentence, terms, opening=opening):
                 self._foreign = True
                 terms = self._foreign_terms(bare)
-            else:
-                terms = self._terms(bare, len(stock), opening=opening)
             statement = self._statement(sentence, terms, cues)
             facts = effects | self._facts(statement, terms)
             if opening or self._informs(statement, terms, bool(facts - self._stated)):
@@ -155,7 +154,10 @@ class _Reader:
             puffery, strange, known = puffery + terms.puffery, strange + terms.strange, known + len(terms.words)
         return Reading(statements, wasted, puffery, self._foreign, (known + 1) / (known + strange + 1))
 
-    def _is_foreign(self, sentence: str, *, opening: bool) -> bool:
+    def _is_foreign(self, sentence: str, terms: _Terms, *, opening: bool) -> bool:
+        # A short sentence may have too few of its language's common words to be known by them.
+        if opening and terms.strange > max(1, len(terms.words)) and not opening_action(sentence):
+            return True
         if sentence.isascii() and not (self._foreign or (opening and not opening_action(sentence))):
             return False
         return not is_english(sentence) or bool(_IDEOGRAPH.search(sentence) and self._foreign)
