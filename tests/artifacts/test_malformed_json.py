@@ -68,6 +68,11 @@ def test_one_line_in_single_quotes(report):
     assert document["score"] == 65
 
 
+def test_file_without_indentation_keeps_its_nesting():
+    text = "\n".join(line.strip() for line in SETTINGS.split("\n")).replace('*)",', '*)"')
+    assert read_json("a.json", text).value == json.loads(SETTINGS)
+
+
 def test_no_lost_character_hides_another_member():
     whole = json.loads(SETTINGS)
     for at in range(SETTINGS.index('"env"')):

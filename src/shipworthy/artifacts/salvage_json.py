@@ -40,7 +40,7 @@ def salvage_json(file: str, text: str) -> Salvage:
         if line.strip() and not line.startswith("```")
     ]
     unclosed: list[int] = []
-    if len(lines) > 1 and lines[0].text == "{":
+    if len(lines) > 1 and lines[0].text == "{" and any(line.indent > lines[0].indent for line in lines):
         value = _container(lines[1:], "{", unclosed)
     else:
         is_bare = bool(lines and _KEYED.match(lines[0].text))
