@@ -48,6 +48,7 @@ OVER_HTTP = [
     ("lost-session-400", "transport_session_delete", "HTTP 400"),
     ("lost-session-400", "transport_unknown_session_not_found", "HTTP 400"),
     ("spaced-session-id", "transport_session_id_valid", "visible ASCII"),
+    ("tools-with-500", "capability_tools_present", "HTTP 500"),
     ("plain-text", "transport_response_content_type", "text/plain"),
     ("lax-headers", "transport_protocol_version_header_validated", "400"),
     ("broadcasts", "transport_streams_separate", "GET stream"),

@@ -35,8 +35,9 @@ class Exchange(Struct, frozen=True, kw_only=True):
 
     @property
     def result(self) -> Json | None:
+        """Clients do not look for a result under an HTTP error status."""
         result = dig(self.reply, "result")
-        return result if isinstance(result, dict) else None
+        return result if isinstance(result, dict) and (self.status or 0) < 400 else None
 
     @property
     def error(self) -> Json:

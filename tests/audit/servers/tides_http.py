@@ -51,7 +51,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def say(self, status, body=None, **headers):
         raw = b"" if body is None else json.dumps(body).encode()
-        self.send_response(status)
+        self.send_response(500 if self.has("tools-with-500") and b'"tools": [' in raw else status)
         kind = "text/plain" if self.has("plain-text") else "application/json"
         for name, value in ({"Content_Type": kind, "Content_Length": len(raw)} | headers).items():
             self.send_header(name.replace("_", "-"), value)
