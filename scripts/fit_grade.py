@@ -23,7 +23,7 @@ from scipy.optimize import lsq_linear
 from scipy.stats import spearmanr
 
 from shipworthy.core.catalog import Tool
-from shipworthy.grade.estimate.features import Features, features_of
+from shipworthy.grade.estimate.features import features_of
 from shipworthy.grade.estimate.model import PARAMETERS_FILE, Model, Parameters, TextKind
 from shipworthy.grade.estimate.tools import Study, scores_of, study_of
 from shipworthy.grade.lexicon import says_nothing, stem
@@ -124,7 +124,7 @@ def load_rows(data: Path, registry: list[dict], vocabulary: frozenset[str]) -> I
 
 
 def equations(row: Row) -> Iterator[tuple[np.ndarray, float]]:
-    values = msgspec.structs.asdict(features_of(row.study.profile)) | {"intercept": 1}
+    values = features_of(row.study.profile) | {"intercept": 1}
     inputs = np.array([values[name] for _, name in SLOTS], float)
     for key, score in row.scores.items():
         yield inputs * [slot == key for slot, _ in SLOTS], score
@@ -148,6 +148,7 @@ class Fitter:
     def __init__(self, rows: list[Row]) -> None:
         pairs = [(row.fold, *equation) for row in rows for equation in equations(row)]
         self.folds, self.inputs, self.targets = map(np.array, zip(*pairs, strict=True))
+        self.names = list(features_of(rows[0].study.profile))
         self.labelled = [row for row in rows if not row.published]
 
     def fit(self, without: str = "") -> Parameters:
@@ -157,7 +158,7 @@ class Fitter:
         limits = tuple(zip(*(bounds(*slot) for slot in SLOTS), strict=True))
         solution = lsq_linear(root.T, np.linalg.solve(root, inputs.T @ targets), limits, method="bvls").x
         fitted = {slot: round(SPREAD * float(value), 3) + 0.0 for slot, value in zip(SLOTS, solution, strict=True)}
-        weights = {name: [fitted.get((key, name), 0.0) for key in WEIGHTS] for name in Features.__struct_fields__}
+        weights = {name: [fitted.get((key, name), 0.0) for key in WEIGHTS] for name in self.names}
         means = {key: fmean(row.scores[key] for row in self.labelled if row.fold != without) for key in WEIGHTS}
         intercepts = [round(fitted[key, "intercept"] - (SPREAD - 1) * means[key], 3) for key in WEIGHTS]
         return Parameters(1, intercepts, weights, {}, "")

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 
 from msgspec import Struct
 
@@ -116,7 +116,7 @@ def _root(word: str) -> str:
 
 
 def similarity(one: Gist, other: Gist) -> float:
-    return sum(weight * other.weights[word] for word, weight in one.weights.items() if word in other.weights)
+    return sum([one.weights[word] * other.weights[word] for word in filter(other.weights.__contains__, one.weights)])
 
 
 def shared_words(one: Gist, other: Gist) -> tuple[str, ...]:
@@ -172,5 +172,5 @@ def _pairs(gists: Sequence[Gist]) -> Iterator[tuple[int, int]]:
     holders: defaultdict[str, list[int]] = defaultdict(list)
     for index, gist in enumerate(gists):
         for word in sorted(gist.weights, key=gist.weights.__getitem__, reverse=True)[:_LEADING_WORDS]:
-            yield from ((earlier, index) for earlier in holders[word][-_NEIGHBOURS:])
+            yield from zip(holders[word][-_NEIGHBOURS:], repeat(index))
             holders[word].append(index)

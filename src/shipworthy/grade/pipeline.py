@@ -80,18 +80,19 @@ def _examined(tools: Sequence[Tool]) -> Iterator[Subject | Unscored]:
     """Tools of one name are each scored if the source chooses between them, as either may be the one that is served."""
     earlier: dict[str, Tool] = {}
     for tool in tools:
+        name = tool.name
         if not (tool.knows("/name") and tool.knows("/description")):
             yield Unscored("unknown", "the name or description could not be worked out from source")
-        elif not tool.name.strip():
+        elif not name.strip():
             yield Unscored("malformed", "it has no name")
-        elif masked(tool.name) != tool.name:
+        elif masked(name) != name:
             yield Unscored("malformed", "its name holds a credential")
-        elif tool.name in earlier and not (tool.conditional or earlier[tool.name].conditional):
+        elif name in earlier and not (tool.conditional or earlier[name].conditional):
             yield Unscored("malformed", "an earlier tool has the same name")
         else:
-            earlier[tool.name] = tool
+            earlier[name] = tool
             try:
-                yield Subject(tool, signals_of(tool))
+                yield Subject(tool, signals_of(tool), gate_flag(tool))
             except TangledSchemaError:
                 yield Unscored("malformed", "the `$ref`s of its input schema branch too often to be followed")
 
@@ -100,14 +101,14 @@ def _docket(catalog: Catalog, spec: Spec, subjects: list[Subject]) -> Docket:
     distinct = list({subject.tool.name: subject for subject in subjects}.values())
     replaced = {id(subject.tool) for subject in subjects} - {id(subject.tool) for subject in distinct}
     gists = gists_of([subject.tool for subject in distinct])
-    costs = {tool.name: signals.invocation_cost for tool, signals in distinct if signals.invocation_cost is not None}
+    costs = {each.tool.name: cost for each in distinct if (cost := each.signals.invocation_cost) is not None}
     return Docket(
         server=catalog.name,
         spec=spec,
         names=[tool.name for tool in catalog.tools if id(tool) not in replaced],
         subjects=distinct,
         gists=gists,
-        to_score=[subject for subject in subjects if gate_flag(subject.tool) != "No Description"],
+        to_score=[subject for subject in subjects if subject.gate != "No Description"],
         candidates=shadow_candidates(costs),
         confusions=confusions_among(gists),
         whole=not catalog.unscorable and enough_scored(len(subjects), len(catalog.tools)),
@@ -115,7 +116,7 @@ def _docket(catalog: Catalog, spec: Spec, subjects: list[Subject]) -> Docket:
 
 
 def _graded(subject: Subject, verdict: ToolVerdict | str, is_shadowed: bool) -> ToolGrade:
-    gate = gate_flag(subject.tool)
+    gate = subject.gate
     flags: tuple[Flag, ...] = (gate,) if gate else ()
     grade = ToolGrade(
         name=subject.tool.name,
@@ -145,12 +146,16 @@ def _graded(subject: Subject, verdict: ToolVerdict | str, is_shadowed: bool) -> 
 
 
 def _estimate(score: int, doubt: Doubt) -> Estimate:
-    low, high, floor = (_possible(score + step) / 10 for step in (-doubt.margin, doubt.margin, -doubt.unknown))
-    return Estimate(low, high, floor, doubt.confidence, doubt.reason)
+    low, high, floor = (
+        _possible(score - doubt.margin),
+        _possible(score + doubt.margin),
+        _possible(score - doubt.unknown),
+    )
+    return Estimate(low / 10, high / 10, floor / 10, doubt.confidence, doubt.reason)
 
 
 def _possible(score: int) -> int:
-    return max(LOWEST, min(HIGHEST, score))
+    return LOWEST if score < LOWEST else HIGHEST if score > HIGHEST else score
 
 
 def _why_no_score(

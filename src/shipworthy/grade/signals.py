@@ -88,7 +88,7 @@ def gate_flag(tool: Tool) -> Flag | None:
     description = text_in(tool, "description").strip(_BLANKS).lower()
     if not description:
         return "No Description"
-    echoes = (text_in(tool, field).strip(_BLANKS).lower() for field in ("name", "title"))
+    echoes = tool.name.strip(_BLANKS).lower(), text_in(tool, "title").strip(_BLANKS).lower()
     return "Tautological Description" if description in echoes else None
 
 

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from shipworthy.core.catalog import Tool
 from shipworthy.core.finding import Confidence
 from shipworthy.grade.confusion import Confusion, Gist
-from shipworthy.grade.rubric import Spec
+from shipworthy.grade.rubric import Flag, Spec
 from shipworthy.grade.shadowing import Claim, ShadowCandidate
 from shipworthy.grade.signals import ContextSignals
 
@@ -50,9 +50,10 @@ class CoherenceVerdict(NamedTuple):
     doubt: Doubt | None = None
 
 
-class Subject(NamedTuple):
+class Subject(Struct, frozen=True):
     tool: Tool
     signals: ContextSignals
+    gate: Flag | None
 
 
 class Docket(NamedTuple):

@@ -1,91 +1,88 @@
-"""A profile as the inputs of the linear model. Counts give less and less, and nothing past a cap."""
+"""A profile as the inputs of the linear model. Counts give less and less, and nothing past a cap.
 
+The features come in groups that each depend on a few small counts, so that the model can remember what a group adds.
+"""
+
+from collections.abc import Callable, Hashable
 from math import log, log1p, sqrt
 
-from msgspec import Struct
-
 from shipworthy.grade.estimate.profile import Profile
-from shipworthy.grade.lexicon import DISCLOSURES
+from shipworthy.grade.lexicon import DISCLOSURES, Cue
 
 _GUIDANCE = frozenset({"when", "avoid", "order"})
 
-
-class Features(Struct, frozen=True):
-    information: float
-    volume: float
-    first_words: float
-    prose: float
-    opening: float
-    opens_with_verb: float
-    fragment: float
-    no_action: float
-    any_statement: float
-    statements: float
-    lists: float
-    when: float
-    avoid: float
-    refers_to_tool: float
-    any_guidance: float
-    returns: float
-    effect: float
-    disclosures: float
-    annotated: float
-    output_schema: float
-    no_parameters: float
-    parameters: float
-    unexplained: float
-    unexplained_share: float
-    mentioned_share: float
-    prose_share: float
-    enriched_share: float
-    formats_where_needed: float
-    long: float
-    wasted: float
-    puffery: float
-    foreign: float
+Features = dict[str, float]
+Group = tuple[Callable[..., Features], tuple[Hashable, ...]]  # a function, and its arguments
 
 
 def features_of(profile: Profile) -> Features:
-    cues, prose = profile.cues, profile.opening_news + profile.prose_news
-    is_fragment = not (profile.opens_with_verb or profile.statements or profile.listed_news)
-    each = 1 / (profile.parameters or 1)
-    undescribed = profile.parameters - profile.in_schema
-    unexplained = undescribed - profile.in_prose - profile.mentioned
-    return Features(
-        information=_capped(prose + profile.listed_news, 60),
-        volume=_capped(profile.volume, 80),
-        first_words=_capped(profile.ground, 8),
-        prose=_capped(prose, 40),
-        opening=_capped(profile.opening_news, 10),
-        opens_with_verb=profile.opens_with_verb,
-        fragment=is_fragment,
-        no_action=is_fragment and not profile.verb_in_name,
-        any_statement=profile.statements > 0,
-        statements=_capped(profile.statements, 5),
-        lists=_capped(profile.listed_news, 60),
-        when="when" in cues,
-        avoid="avoid" in cues,
-        refers_to_tool=profile.refers_to_tool,
-        any_guidance=profile.refers_to_tool or not cues.isdisjoint(_GUIDANCE),
-        returns="returns" in cues,
-        effect="effect" in cues,
-        disclosures=sqrt(len(cues & DISCLOSURES)),
-        annotated=profile.annotated,
-        output_schema=profile.output_schema,
-        no_parameters=profile.parameters == 0,
-        parameters=_capped(profile.parameters, 12),
-        unexplained=_capped(unexplained, 8),
-        unexplained_share=unexplained * each,
-        mentioned_share=profile.mentioned * each,
-        prose_share=profile.in_prose * each,
-        enriched_share=profile.enriched * each,
-        formats_where_needed=("format" in cues) * undescribed * each,
-        long=log(profile.length / 40) if profile.length > 40 else 0.0,
-        wasted=log1p(profile.wasted / 15),
-        puffery=_capped(profile.puffery, 20),
-        foreign=profile.foreign,
+    return {name: value for group, counts in groups_of(profile) for name, value in group(*counts).items()}
+
+
+def groups_of(p: Profile) -> tuple[Group, ...]:
+    return (
+        (_news, (p.opening_news, p.prose_news, p.listed_news)),
+        (_volume, (p.volume, p.ground)),
+        (_shape, (p.opens_with_verb, p.verb_in_name, p.statements, p.listed_news > 0, p.foreign)),
+        (_cues, (p.cues, p.refers_to_tool, p.annotated, p.output_schema)),
+        (_parameters, (p.parameters, p.in_schema, p.in_prose, p.mentioned, p.enriched, "format" in p.cues)),
+        (_bloat, (p.length, p.wasted, p.puffery)),
     )
 
 
-def _capped(count: float, cap: int) -> float:
-    return log1p(count if count < cap else cap)
+def _news(opening: int, prose: int, listed: int) -> Features:
+    return {
+        "information": log1p(min(opening + prose + listed, 60)),
+        "prose": log1p(min(opening + prose, 40)),
+        "opening": log1p(min(opening, 10)),
+        "lists": log1p(min(listed, 60)),
+    }
+
+
+def _volume(volume: float, ground: int) -> Features:
+    return {"volume": log1p(min(volume, 80)), "first_words": log1p(min(ground, 8))}
+
+
+def _shape(opens_with_verb: bool, verb_in_name: bool, statements: int, has_list: bool, foreign: bool) -> Features:
+    is_fragment = not (opens_with_verb or statements or has_list)
+    return {
+        "opens_with_verb": opens_with_verb,
+        "fragment": is_fragment,
+        "no_action": is_fragment and not verb_in_name,
+        "any_statement": statements > 0,
+        "statements": log1p(min(statements, 5)),
+        "foreign": foreign,
+    }
+
+
+def _cues(cues: frozenset[Cue], refers_to_tool: bool, annotated: bool, output_schema: bool) -> Features:
+    return {
+        "when": "when" in cues,
+        "avoid": "avoid" in cues,
+        "refers_to_tool": refers_to_tool,
+        "any_guidance": refers_to_tool or not cues.isdisjoint(_GUIDANCE),
+        "returns": "returns" in cues,
+        "effect": "effect" in cues,
+        "disclosures": sqrt(len(cues & DISCLOSURES)),
+        "annotated": annotated,
+        "output_schema": output_schema,
+    }
+
+
+def _parameters(count: int, in_schema: int, in_prose: int, mentioned: int, enriched: int, formats: bool) -> Features:
+    each = 1 / max(1, count)
+    unexplained = count - in_schema - in_prose - mentioned
+    return {
+        "no_parameters": count == 0,
+        "parameters": log1p(min(count, 12)),
+        "unexplained": log1p(min(unexplained, 8)),
+        "unexplained_share": unexplained * each,
+        "mentioned_share": mentioned * each,
+        "prose_share": in_prose * each,
+        "enriched_share": enriched * each,
+        "formats_where_needed": formats * (count - in_schema) * each,
+    }
+
+
+def _bloat(length: float, wasted: float, puffery: int) -> Features:
+    return {"long": log(max(1, length / 40)), "wasted": log1p(wasted / 15), "puffery": log1p(min(puffery, 20))}

@@ -1,18 +1,16 @@
 """The fitted model: one line for each dimension. `scripts/fit_grade.py` writes its parameters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache
-from itertools import product
-from math import dist, hypot
+from itertools import product, starmap
 from operator import mul
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import astuple
 
-from shipworthy.grade.estimate.features import Features, features_of
+from shipworthy.grade.estimate.features import Features, groups_of
 from shipworthy.grade.estimate.profile import Profile
 from shipworthy.grade.rubric import WEIGHTS
 
@@ -37,21 +35,19 @@ class Parameters(Struct, frozen=True):
 
 class Model:
     def __init__(self, parameters: Parameters) -> None:
-        columns = zip(*(parameters.weights[name] for name in Features.__struct_fields__), strict=True)
-        self._lines = [
-            (intercept + hypot(*weights) ** 2 / 2, weights)
-            for intercept, weights in zip(parameters.intercepts, columns, strict=True)
-        ]
-        self.expected = lru_cache(maxsize=16)(self._expected)  # scores, advice and doubt all start from it
+        self._intercepts, self._weights = parameters.intercepts, parameters.weights
+        self._added_by = lru_cache(maxsize=20_000)(self._add_up)
         self.margins = parameters.margins
         self.vocabulary = frozenset(parameters.vocabulary.split())
 
-    def _expected(self, profile: Profile) -> Sequence[float]:
+    def _add_up(self, group: Callable[..., Features], counts: tuple[Hashable, ...]) -> tuple[float, ...]:
+        features = group(*counts)
+        columns = zip(*map(self._weights.__getitem__, features), strict=True)
+        return tuple([sum(map(mul, weights, features.values())) for weights in columns])
+
+    def expected(self, profile: Profile) -> Sequence[float]:
         """Each dimension's score before rounding."""
-        features = tuple(map(float, astuple(features_of(profile))))
-        # The intercept plus f·w, as (|f|² + |w|² - |f - w|²) / 2: Python 3.11 has `dist` in C, but no `sumprod`.
-        square = hypot(*features) ** 2
-        scores = [base + (square - dist(features, weights) ** 2) / 2 for base, weights in self._lines]
+        scores = map(sum, zip(self._intercepts, *starmap(self._added_by, groups_of(profile)), strict=True))
         return [1.0 if score < 1 else 5.0 if score > 5 else score for score in scores]
 
 
