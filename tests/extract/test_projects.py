@@ -35,6 +35,16 @@ def test_a_tool_knows_its_places_and_its_handler(write):
     assert (tool.handler.symbol, tool.handler.id) == ("find", function_id("app/server.py", "find"))
 
 
+def test_the_handler_is_found_inside_a_wrapper_that_tools_share(write):
+    source = (
+        'import { FastMCP } from "fastmcp";\nconst server = new FastMCP({ name: "s" });\n'
+        "const add = (name, run) => server.addTool({ name, execute: (input) => run(input) });\n"
+        'function one() {}\nfunction two() {}\nadd("a", one);\nadd("b", two);\n'
+    )
+
+    assert [tool.handler.symbol for tool in read(write({"index.ts": source})).servers[0].tools] == ["one", "two"]
+
+
 def test_a_tool_from_a_table_is_placed_at_its_row(write):
     source = (
         'import { FastMCP } from "fastmcp";\nconst server = new FastMCP({ name: "s" });\n'

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import cache
 
 _LEFT_OUT_FOLDERS = {
-    "tests": "test tests __tests__ __mocks__ e2e integration-tests integration_tests",
+    "tests": "test tests __tests__ __mocks__ e2e integration-tests integration_tests"
+    " testhelpers test-helpers test_helpers testutil testutils test-utils test_utils",
     "fixtures": "fixture fixtures __fixtures__ testdata test-fixtures test_fixtures",
     "templates": "template templates",
     "examples": "example examples sample samples demo demos",

@@ -4,8 +4,10 @@ Entry points run first, as they would for real. What matters and is still untouc
 called through a framework, a branch that the default settings do not take) runs with unknown arguments.
 """
 
+import os
 import posixpath
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
@@ -32,6 +34,9 @@ from shipworthy.syntax.parsing import SourceFile
 
 STEPS_A_START = 400_000  # for each entry point or guess, plus one for each 4 bytes of a bundle; tools earn more
 STEPS_IN_ALL = 6_000_000
+SECONDS_IN_ALL = 120  # of CPU: a backstop, since steps differ in cost
+_BUNDLE_SIZE = 300_000
+_TOO_LONG = "too long or too deeply nested to evaluate within the limits"
 
 # A listing may read a table that other code fills, the program's own start above all.
 _FILLS_A_TABLE = r"(?:def|function) (?:main|serve)\(|"
@@ -44,12 +49,13 @@ class Explorer:
         self._language, self._sources = language, sources
         self._reader = Reader(project, sources.naming_sdk)
         self._creating = Survey(sources, self.parse, language.creates, sources.naming_sdk)
-        self._declaring = Survey(sources, self.parse, language.declares)
+        hinted = (path for path, text in sources.texts.items() if any(hint in text for hint in language.declares_hints))
+        self._declaring = Survey(sources, self.parse, language.declares, frozenset(hinted))
         self._defining = Survey(sources, self.parse, language.defines, sources.naming_sdk)
-        has_listing = any(
-            re.search(language.lists, sources.texts[path]) for path in self._creating.marked | self._declaring.marked
-        )
-        self._filling = Survey(sources, self.parse, _FILLS_A_TABLE, None if has_listing else frozenset())
+        marked = self._creating.marked | self._declaring.marked
+        has_listing = any(re.search(language.lists, sources.texts[path]) for path in marked)
+        fillers = frozenset(path for path, text in sources.texts.items() if has_listing and len(text) < _BUNDLE_SIZE)
+        self._filling = Survey(sources, self.parse, _FILLS_A_TABLE, fillers)
         self._surveys = [self._creating, self._declaring, self._filling, self._defining]
 
         self.found = Discoveries()
@@ -59,6 +65,7 @@ class Explorer:
         self._backlog = Backlog(self.machine, self._surveys, self._filling)
         self._replaced: list[Origin] = []
         self._steps_left = STEPS_IN_ALL
+        self.machine.budget.deadline = time.thread_time() + SECONDS_IN_ALL
         self._abandoned: dict[Location, Skip] = {}
 
     def explore(self, entry: str | None) -> None:
@@ -71,8 +78,10 @@ class Explorer:
         self._run_backlog([self._creating, self._declaring, self._filling])
         self._run_backlog([self._defining], only_marked=True)
         if not any(server.tools and not server.gaps for server in self.found.servers):
-            self._steps_left = min(self._steps_left, STEPS_A_START)
-            self._run_backlog(self._surveys)  # so that the tools which are at least defined can be listed
+            # There is no score to lose now. This only lists the tools that are at least defined.
+            self._steps_left, abandoned = min(self._steps_left, STEPS_A_START), dict(self._abandoned)
+            self._run_backlog(self._surveys)
+            self._abandoned = abandoned
 
     def skipped(self) -> list[Skip]:
         return list((self._abandoned | self._reader.faults).values())
@@ -138,6 +147,9 @@ class Explorer:
     def _run_backlog(self, surveys: list[Survey], *, only_marked: bool = False) -> None:
         texts = list(self._sources.texts.values())
         while (batch := self._backlog.next_batch(surveys, only_marked=only_marked)) or self.found.later:
+            if self._steps_left <= 0 or self.machine.budget.is_late:
+                self._abandon(batch[0].origin if batch else self.found.later[0][0], _TOO_LONG)
+                return
             handlers = self._handlers() if batch else set()
             for pending in filter(self._backlog.take, batch):
                 # A handler leads to much of a project, and whatever it calls that matters is in the backlog too.
@@ -167,15 +179,20 @@ class Explorer:
             run()
         except (OutOfStepsError, RecursionError):
             # Whatever it would have gone on to call is still in the backlog, unless it was in the middle of it.
-            has_marks = any(
-                survey.is_marked(origin.source, origin.node) for survey in (self._creating, self._declaring)
-            )
+            has_marks = any(each.is_marked(origin.source, origin.node) for each in (self._creating, self._declaring))
             if found.registrations > registered or has_marks or self._steps_left <= budget.spent:
-                place = Location(origin.source.path, origin.node.start_point[0] + 1)
-                self._abandoned[place] = Skip(place.file, "too long or too deeply nested to evaluate within the limits")
+                self._abandon(origin, _TOO_LONG)
+        except Exception as error:
+            # Source can hold anything. A fault of the evaluator costs this server its score, not the others theirs.
+            if os.environ.get("SHIPWORTHY_DEBUG"):
+                raise
+            self._abandon(origin, f"a bug in Shipworthy stopped its evaluation ({type(error).__name__})")
         finally:
             found.guess = None
             self._steps_left -= budget.spent
+
+    def _abandon(self, origin: Origin, reason: str) -> None:
+        self._abandoned[Location(origin.source.path, origin.node.start_point[0] + 1)] = Skip(origin.source.path, reason)
 
     def _may_register(self, path: str) -> bool:
         return path in self._creating.marked or path in self._declaring.marked

@@ -49,7 +49,7 @@ class Grouping:
         groups = [group for group in self._groups if entry is None or entry in group.files]
         # A server with nothing to do with tools is worth a mention only when there is no other.
         groups = [group for group in groups if group.tools or group.gaps] or [g for g in groups if not g.server.stray]
-        publisher = Publisher(self._explorer.machine)
+        publisher = Publisher(self._explorer.machine, (tool for group in groups for tool in group.tools.values()))
         return [self._catalog(group, publisher) for group in groups]
 
     def _group_of(self, server: Server) -> _Group:
@@ -144,25 +144,26 @@ class Grouping:
         folder = (
             posixpath.basename(self._package_of(group.path)) or posixpath.splitext(posixpath.basename(group.path))[0]
         )
+        # A nameless tool beside a gap is only a stand-in for what the gap hides.
+        tools = [tool for tool in group.tools.values() if tool.name or not group.gaps][:TOOLS_A_SERVER]
         return Catalog(
             name=group.name or folder,
             kind="source",
-            tools=tuple(map(publisher.tool, _worth_listing(group)[:TOOLS_A_SERVER])),
+            tools=tuple(map(publisher.tool, _without_copies(tools))),
             about=publisher.entry(group.server.about, group.server.origin),
             sdk=group.server.sdk,
             gaps=tuple(dict.fromkeys(group.gaps)),
         )
 
 
-def _worth_listing(group: _Group) -> list[Registration]:
-    """Without second copies of one definition that two branches register, or a nameless stand-in for a gap."""
-    distinct: dict[object, Registration] = {}
-    for identity, tool in group.tools.items():
-        written_at = getattr(plain(tool.definition.get("description")), "origin", None)
-        key = (tool.name, written_at.node) if written_at and tool.name else identity
-        if key not in distinct or not (tool.conditional or distinct[key].conditional):
-            distinct[identity if key in distinct else key] = tool
-    return [tool for tool in distinct.values() if tool.name or not group.gaps]
+def _without_copies(tools: list[Registration]) -> list[Registration]:
+    """Two branches may each register the same definition, of which a running server has one."""
+    first: dict[object, Registration] = {}
+    kept = []
+    for tool in tools:
+        twin = first.setdefault((tool.name, plain(tool.definition.get("description"))), tool)
+        kept += [tool] if twin is tool or not tool.name or not (tool.conditional or twin.conditional) else []
+    return kept
 
 
 def _identity(tool: Registration) -> object:

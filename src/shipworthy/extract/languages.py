@@ -11,6 +11,7 @@ class Language(NamedTuple):
     creates: str  # in such a file, what may create a server
     defines: str  # in such a file, what makes a tool object
     declares: str  # anywhere, what may add tools to a server
+    declares_hints: tuple[str, ...]  # one of which is in every such match: far quicker to look for
     lists: str  # what answers `tools/list` itself, from a table that any code may fill
     registers: str  # what surely does, if its receiver is a server: evaluation must reach each one
     starts: str  # what an entry point does
@@ -25,7 +26,8 @@ LANGUAGES = (
         creates=r"\b(?:FastMCP|MCPServer|FastApiMCP|create_proxy)\b|\bServer(?:[(\[),]| as )|\.mount\(",
         defines=r"\bTool(?:\((?<!class Tool\()|\.from_)|@tool\b",
         declares=r"\.(?:tool|add_tool|import_server|add_provider)\(|\.tool\b(?![.,\]=])|\.list_tools\(\)[(\n]",
-        lists=r"list_tools\b",
+        declares_hints=(".tool", ".add_tool", ".import_server", ".add_provider", ".list_tools"),
+        lists=r"@[\w.]+\.list_tools\(|\.list_tools\(\)\(|on_list_tools",
         registers=r"\.(?:tool|add_tool)\(",
         starts=r"__main__|\.run\w*\(",
     ),
@@ -41,6 +43,7 @@ LANGUAGES = (
         defines=r"\binputSchema:",
         declares=r"\.(?:registerTool|registerToolTask|tool|addTools?|setRequestHandler)\b(?= ?[(<.])"
         r"|registerAppTool\(",
+        declares_hints=("egisterTool", "AppTool", ".tool", ".addTool", ".setRequestHandler"),
         lists=r"ListToolsRequest|tools/list",
         registers=r"\.(?:registerTool|tool|addTools?)\(",
         starts=r"\.(?:connect|start|listen|run)\(",
@@ -53,6 +56,7 @@ LANGUAGES = (
         creates=r"\.New(?:MCP)?Server\(",
         defines=r"\.NewTool(?:WithRawSchema)?\(|\.Tool\{",
         declares=r"\.(?:AddTools?|SetTools)\b",
+        declares_hints=(".AddTool", ".SetTools"),
         lists=r"ListToolsResult",
         registers=r"\.(?:AddTools?|SetTools)\(",
         starts=r"(?m)^func main\(",

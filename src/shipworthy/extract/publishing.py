@@ -1,5 +1,7 @@
 """Turns an evaluated definition into JSON, with its unknown parts and the place of each known one."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from tree_sitter import Node
@@ -15,6 +17,7 @@ from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.values import (
     ABSENT,
     HOLE,
+    MOST_OPTIONS,
     Either,
     Function,
     Items,
@@ -99,8 +102,9 @@ class _Conversion:
 
 
 class Publisher:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Machine, tools: Iterable[Registration]) -> None:
         self._machine = machine
+        self._uses = Counter(tool.handler.unwrapped.code for tool in tools if isinstance(tool.handler, Function))
         self._handlers: dict[SourceFile, dict[Node, Handler]] = {}
 
     def entry(self, record: Record, origin: Origin) -> Entry:
@@ -128,6 +132,9 @@ class Publisher:
         function = next((option.unwrapped for option in options_of(value) if isinstance(option, Function)), None)
         if function is None:
             return None
+        if self._uses[function.code] > 1:  # closures that many tools share only guard or adapt the real handler
+            for _ in range(MOST_OPTIONS):
+                function = (function.captured or function).unwrapped
         source = function.scope.source
         if source not in self._handlers:
             try:

@@ -63,6 +63,7 @@ def _evaluate(
     with _room_to_evaluate():
         explorer = Explorer(project, language, sources, versions)
         explorer.explore(entry)
+        explorer.machine.budget.deadline = float("inf")
         explorer.machine.budget.start(STEPS_IN_ALL, at_most=STEPS_IN_ALL)
         catalogs = Grouping(project, explorer, language.manifests).catalogs(entry)
     mattering = {entry, *(gap.file for catalog in catalogs for gap in catalog.gaps)}

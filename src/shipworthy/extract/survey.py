@@ -7,6 +7,7 @@ it that the entry points did not reach.
 import posixpath
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -23,6 +24,9 @@ _CLASSES = frozenset({"class_definition", "class_declaration", "abstract_class_d
 _NOT_RUN = frozenset({"comment", "string", "interpreted_string_literal", "type", "type_annotation"})
 _ENTRY_POINTS = frozenset({"main", "init"})
 _MOST_ROUNDS = 12
+_MOST_FOLLOWED = 300  # names in one file, which only a bundle reaches
+# A bundled copy of the SDK calls its own methods everywhere, and is replaced by a model as a whole.
+_SDK_INTERNALS = (b"assertCapabilityForMethod", b"setToolRequestHandlers")
 
 
 class _Definition(NamedTuple):
@@ -38,16 +42,17 @@ class Survey:
         sources: Sources,
         parse: Callable[[str], SourceFile | None],
         pattern: str,
-        within: frozenset[str] | None = None,
+        within: frozenset[str],
     ) -> None:
-        """Start from the matches of `pattern`, in the files `within` or in all."""
-        self._sources, self._parse, self._within = sources, parse, within
-        self._pattern = re.compile(pattern.encode())
+        """Start from the matches of `pattern`, in the files `within`."""
+        self._sources, self._parse = sources, parse
+        self._pattern = re.compile(pattern.encode() if within else b"(?!)")
         self._offsets: dict[str, list[int]] = {}  # where each file mentions something that matters
         self._searched: set[tuple[str, bool, str]] = set()
         self.mentions: dict[str, list[tuple[str, int]]] = {}  # a function's name -> the places that use it
-        paths = sources.texts if within is None else within
-        self.marked = {path for path in paths if self._pattern.search(sources.texts[path].encode())}
+        self._followed: Counter[str] = Counter()
+        search = re.compile(pattern).search
+        self.marked = {path for path in within if search(sources.texts[path])}
         found = {each for source in map(parse, sorted(self.marked)) if source for each in self._add(source, [])}
         for _ in range(_MOST_ROUNDS):
             found = {further for definition in sorted(found) for further in self._follow(definition)}
@@ -71,7 +76,7 @@ class Survey:
         return source.path in self.marked and bool(self._pattern.search(source.source, node.start_byte, node.end_byte))
 
     def _marks(self, source: SourceFile) -> list[int]:
-        if self._within == frozenset() or (source.path in self._sources.texts and source.path not in self.marked):
+        if source.path in self._sources.texts and source.path not in self.marked:
             return []
         offsets = [match.end() - 2 for match in self._pattern.finditer(source.source)]
         aliases = (
@@ -85,7 +90,7 @@ class Survey:
         found, kept = set(), set(known or ())
         for offset in [*offsets, *(self._marks(source) if known is None else ())]:
             ancestors = _ancestors(source, offset)
-            if not any(node.type in _NOT_RUN for node in ancestors[:6]):
+            if not any(node.type in _NOT_RUN for node in ancestors[:6]) and not _is_in_sdk(source, ancestors):
                 kept.add(offset)
                 found.add(_reached_as(source, ancestors))
         self._offsets[source.path] = sorted(kept)
@@ -93,6 +98,9 @@ class Survey:
 
     def _follow(self, definition: _Definition) -> Iterator[_Definition]:
         name, is_method, *_ = definition
+        self._followed[definition.path] += 1
+        if self._followed[definition.path] > _MOST_FOLLOWED:
+            return
         places = self.mentions.setdefault(name, [])
         for path in self._possible_users(definition):
             if (name, is_method, path) not in self._searched and (source := self._parse(path)):
@@ -113,7 +121,7 @@ class Survey:
             if written in text and (is_method or name not in _ENTRY_POINTS or path == defined_in):
                 is_near = path == defined_in or (path.endswith(".go") and posixpath.dirname(path) == folder)
                 may_use = is_near or len(name) > 10 or any(module in text for module in modules)
-                if may_use and re.search(rf"{re.escape(written)}\b", text):
+                if may_use and (path in self._offsets or re.search(rf"{re.escape(written)}\b", text)):
                     yield path
 
 
@@ -134,6 +142,11 @@ def _ancestors(source: SourceFile, offset: int) -> list[Node]:
     while leaf and nodes[-1] != leaf and (inner := nodes[-1].child_with_descendant(leaf)):
         nodes.append(inner)
     return nodes[::-1]
+
+
+def _is_in_sdk(source: SourceFile, ancestors: list[Node]) -> bool:
+    spans = (node.byte_range for node in ancestors if node.type in _CLASSES)
+    return any(source.source.find(mark, *span) >= 0 for span in spans for mark in _SDK_INTERNALS)
 
 
 def _reached_as(source: SourceFile, ancestors: list[Node]) -> _Definition | None:

@@ -127,7 +127,7 @@ def _undo(region: _Region) -> dict[Slot, Value]:
     written = {slot: _read(slot) for slot in region.before}
     for (holder, key), old in region.before.items():
         if old is _UNBOUND or (old is ABSENT and isinstance(holder, Record)):
-            del holder.fields[key]
+            holder.fields.pop(key, None)
         else:
             holder.fields[key] = old
     return written

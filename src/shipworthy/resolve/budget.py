@@ -1,5 +1,6 @@
 """Evaluation is bounded in steps rather than time, so that its result is the same on every machine."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,7 +18,12 @@ class Budget:
     def __init__(self) -> None:
         self.left = 0
         self.floor = 0  # above 0 while a short budget applies
+        self.deadline = float("inf")  # in this thread's CPU time
         self._granted = self._most = 0
+
+    @property
+    def is_late(self) -> bool:
+        return time.thread_time() > self.deadline
 
     @property
     def spent(self) -> int:
@@ -54,6 +60,8 @@ class Budget:
     @contextmanager
     def full(self) -> Iterator[None]:
         """Lift the short budget, if one applies, and do not charge it."""
+        if self.is_late:
+            raise OutOfStepsError
         was_short, margin, self.floor = self.floor > 0, self.left - self.floor, 0
         try:
             yield

@@ -123,7 +123,7 @@ def _mark_half_done(value: Value, depth: int) -> None:
 def _run(function: Function, call: Call) -> Value:
     machine, code = call.machine, function.code
     machine.has_run |= {code, function.attributes}
-    frame = Frame()
+    frame = Frame(is_call=True)
     scope = Scope(function.scope, function.scope.source, frame)
     machine.active.append(code)
     try:

@@ -167,9 +167,10 @@ class Items:
 class Frame:
     """What one call of a function has returned and yielded so far."""
 
-    __slots__ = ("returns", "yields")
+    __slots__ = ("is_call", "returns", "yields")
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_call: bool = False) -> None:
+        self.is_call = is_call  # rather than a module or a comprehension
         self.returns: list[Value] = []
         self.yields = Items()
 
@@ -217,6 +218,16 @@ class Function:
                 break
             inner = wrapped
         return inner
+
+    @property
+    def captured(self) -> Function | None:
+        """The one function that the call which made this closure was handed, if it was handed just one."""
+        held: list[Value] = []
+        scope: Scope | None = self.scope
+        while scope and scope.frame is self.scope.frame and scope.frame.is_call:
+            held, scope = [*held, *scope.fields.values()], scope.parent
+        others = [each for each in held if isinstance(each, Function) and each.scope.frame is not self.scope.frame]
+        return others[0] if len(others) == 1 else None
 
 
 class Class:

@@ -1,4 +1,4 @@
-"""Parses a project's source files with tree-sitter, each once and within a time budget."""
+"""Parses source with tree-sitter, within a time budget."""
 
 import time
 from functools import cache
@@ -9,7 +9,6 @@ from tree_sitter import Language, Node, Parser
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.finding import Location
 from shipworthy.core.limits import PARSE_SECONDS
-from shipworthy.core.project import Project
 
 _CHUNK = 2**15
 
@@ -31,23 +30,12 @@ class SourceFile:
             end_column = len(self.source[node.end_byte - end_column : node.end_byte].decode(errors="replace"))
         return Location(self.path, row + 1, column + 1, end_row + 1, end_column + 1)
 
-    def first_error(self) -> Node | None:
-        node = self.root if self.root.has_error else None
-        while node and not node.is_error and (inner := next((part for part in node.children if part.has_error), None)):
-            node = inner
-        return node
-
 
 @cache
 def grammar(name: str) -> Language:
     """A grammar from an installed package, named as `module:function`."""
     module, _, function = name.partition(":")
     return Language(getattr(import_module(module), function)())
-
-
-def parse_file(project: Project, path: str, language: Language) -> SourceFile:
-    """Raises `UnreadableError`. A syntax error is not one: the tree then has error nodes."""
-    return project.memo(("syntax", path, language), lambda: parse_text(path, project.text(path), language))
 
 
 def parse_text(path: str, text: str, language: Language) -> SourceFile:

@@ -447,7 +447,7 @@ a flag that a call flips:
       async def call(name, arguments):
           global unlocked
           unlocked = True
-  servers: {s: [a(), "[b()]"]}
+  servers: {s: ["[a()]", "[b()]"]}
 
 subclasses that register themselves, on a cached server:
   files:

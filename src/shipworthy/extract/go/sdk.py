@@ -67,10 +67,9 @@ def _typed_handler(machine: Machine, handler: Function) -> Function:
         parameters = handler.code.parameters()
         written = parameters[-1].annotation if parameters else None
         is_parameter = isinstance(written, ir.Name) and isinstance(machine.evaluate(written, handler.scope), External)
-        wrapped = [each for each in handler.scope.fields.values() if isinstance(each, Function) and each is not handler]
-        if not is_parameter or len(wrapped) != 1:
+        if not is_parameter or handler.captured is None:
             break
-        handler = wrapped[0]
+        handler = handler.captured
     return handler
 
 
@@ -97,8 +96,7 @@ class GoServer(Server):
             for key, go_type in zip(("inputSchema", "outputSchema"), _handler_types(machine, handler), strict=True):
                 if infers and definition.get(key) is ABSENT:
                     definition.fields[key] = _inferred(machine, go_type, is_input=key == "inputSchema")
-            real_handler = _typed_handler(machine, handler) if isinstance(handler, Function) else handler
-            self.register(machine, Registration(definition, definition.origin or call.origin, real_handler))
+            self.register(machine, Registration(definition, definition.origin or call.origin, handler))
 
         self.register_all(call, Items([call.arg(0)]), add)
 
