@@ -221,13 +221,15 @@ class Function:
 
     @property
     def captured(self) -> Function | None:
-        """The one function that the call which made this closure was handed, if it was handed just one."""
-        held: list[Value] = []
+        """The function that the call which made this closure was handed: the only one, or the one named a handler."""
+        held: dict[str, Function] = {}
         scope: Scope | None = self.scope
         while scope and scope.frame is self.scope.frame and scope.frame.is_call:
-            held, scope = [*held, *scope.fields.values()], scope.parent
-        others = [each for each in held if isinstance(each, Function) and each.scope.frame is not self.scope.frame]
-        return others[0] if len(others) == 1 else None
+            functions = {name: each for name, each in scope.fields.items() if isinstance(each, Function)}
+            held |= {name: each for name, each in functions.items() if each.scope.frame is not scope.frame}
+            scope = scope.parent
+        likely = [each for name, each in held.items() if len(held) == 1 or name in ("handler", "callback", "fn", "cb")]
+        return likely[0] if len(likely) == 1 else None
 
 
 class Class:
