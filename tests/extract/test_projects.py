@@ -111,7 +111,12 @@ def test_an_entry_file_picks_its_own_server(write):
 
 @pytest.mark.parametrize(
     ("damage", "reason"),
-    [('@mcp.tool(description="Cut o', "line 10"), ("def f():\nreturn 1\n", "expected an indented block")],
+    [
+        ('@mcp.tool(description="Cut o', "line 10"),
+        ("def f():\nreturn 1\n", "expected an indented block"),
+        ("x = 1\n  y = 2\n", "unexpected indent"),
+        ("if x:\n    a = 1\n  b = 2\n", "unindent"),
+    ],
 )
 def test_a_server_with_a_syntax_error_keeps_its_tools_but_has_no_score(write, damage, reason):
     found = read(write({"server.py": HEAD + TOOL + damage}))

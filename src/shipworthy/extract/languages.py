@@ -22,7 +22,8 @@ LANGUAGES = (
         "python",
         (".py",),
         ("pyproject.toml", "setup.py", "requirements.txt"),
-        sdk=r"(?:from|import)[ \t]+(?:mcp|fastmcp|mcp_types|fastapi_mcp)\b",
+        # Starting from the rare word lets the search skip ahead.
+        sdk=r"mcp(?:(?<=from mcp)|(?<=import mcp)|(?<=from fastmcp)|(?<=import fastmcp)|(?<=api_mcp))(?:_types)?\b",
         creates=r"\b(?:FastMCP|MCPServer|FastApiMCP|create_proxy)\b|\bServer(?:[(\[),]| as )|\.mount\(",
         defines=r"\bTool(?:\((?<!class Tool\()|\.from_)|@tool\b",
         declares=r"\.(?:tool|add_tool|import_server|add_provider)\(|\.tool\b(?![.,\]=])|\.list_tools\(\)[(\n]",

@@ -27,13 +27,14 @@ _LONGEST_CHAIN = 32  # of `$ref`s
 class Node:
     """A schema object somewhere in a schema."""
 
-    __slots__ = ("description", "keyword", "parent", "schema", "step", "types")
+    __slots__ = ("_pointer", "description", "keyword", "parent", "schema", "step", "types")
 
     def __init__(self, schema: dict[str, Any], parent: "Node | None", keyword: str, step: str | int | None) -> None:
         self.schema = schema
         self.parent = parent
         self.keyword = keyword  # under which its parent holds it; for the root, the tool's field
         self.step = step  # its name or index under that keyword
+        self._pointer = ""  # worked out when first asked for
         text, declared = schema.get("description"), schema.get("type")
         self.description = text.strip() if isinstance(text, str) else ""
         names = declared[:_MOST_TYPES] if isinstance(declared, list) else [declared]
@@ -45,8 +46,10 @@ class Node:
 
     def at(self, *steps: str | int) -> str:
         """The pointer into the tool of this node, or of something in it."""
-        path = (step for node in self.lineage() for step in (node.keyword, node.step) if step is not None)
-        return child("", *(bounded(str(step)) for step in (*path, *steps)))
+        if not self._pointer:
+            own = [self.keyword] if self.step is None else [self.keyword, self.step]
+            self._pointer = child(self.parent.at() if self.parent else "", *(bounded(str(step)) for step in own))
+        return child(self._pointer, *(bounded(str(step)) for step in steps))
 
     @property
     def label(self) -> str:

@@ -11,7 +11,7 @@ from shipworthy.core.errors import UnreadableError
 from shipworthy.core.project import Project
 from shipworthy.resolve import calls, expressions, ir, members, statements
 from shipworthy.resolve.branches import NEXT, Branches
-from shipworthy.resolve.budget import Budget
+from shipworthy.resolve.budget import Budget, OutOfStepsError
 from shipworthy.resolve.dialect import Dialect
 from shipworthy.resolve.values import (
     UNKNOWN,
@@ -66,7 +66,10 @@ class Machine:
         self._externals: dict[str, Value] = {}
 
     def evaluate(self, code: ir.Code, scope: Scope) -> Value:
-        self.spend(1)
+        budget = self.budget  # `spend(1)`, written out because this is the hottest path
+        budget.left -= 1
+        if budget.left < budget.floor:
+            raise OutOfStepsError
         return expressions.EVALUATORS.get(type(code), expressions.unknown)(self, code, scope)
 
     def execute(self, code: ir.Code, scope: Scope) -> int:

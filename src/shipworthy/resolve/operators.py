@@ -158,6 +158,8 @@ def _among(machine: Machine, whole: Items, part: Value) -> bool | None:
 
 
 def _is_other_text(item: Value, text: str) -> bool:
+    if isinstance(item, str):
+        return HOLE not in item and item != text
     return all(option is ABSENT or (is_known_text(option) and option != text) for option in options_of(item))
 
 
