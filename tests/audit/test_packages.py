@@ -1,5 +1,8 @@
 """`--package`, against a stand-in registry on loopback."""
 
+import os
+import shutil
+
 import pytest
 from audit.reading import failures
 
@@ -64,3 +67,31 @@ def test_an_unreadable_registry_exits_2(audit, name):
 @pytest.mark.parametrize("package", ["tides", "cargo:tides", "npm:", "npm:../x", "pypi:tides>=1"])
 def test_a_malformed_name_exits_1(audit, package):
     assert audit("--package", package).status == 1
+
+
+@pytest.mark.parametrize(
+    ("package", "ours", "theirs", "path"),
+    [
+        ("pypi:tides", "SHIPWORTHY_PYPI_REGISTRY", "PIP_INDEX_URL", "/simple"),
+        ("npm:@sea/tides", "SHIPWORTHY_NPM_REGISTRY", "npm_config_registry", "/"),
+    ],
+)
+def test_the_registry_is_the_package_managers_own(audit, monkeypatch, package, ours, theirs, path):
+    if package.startswith("npm") and not shutil.which("npm"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs npm")
+    monkeypatch.delenv(theirs.upper(), raising=False)
+    monkeypatch.setenv(theirs, os.environ[ours] + path)
+    monkeypatch.setenv("npm_config_update_notifier", "false")
+    monkeypatch.delenv(ours)
+
+    assert audit("--package", package).json["package"]["outcome"] == "ok"
+
+
+def test_without_a_package_manager_the_setting_is_named(audit, monkeypatch, tmp_path):
+    monkeypatch.delenv("SHIPWORTHY_NPM_REGISTRY")
+    monkeypatch.setenv("PATH", str(tmp_path))
+
+    result = audit("--package", "npm:@sea/tides")
+
+    assert result.status == 2
+    assert "SHIPWORTHY_NPM_REGISTRY" in result.stdout + result.stderr

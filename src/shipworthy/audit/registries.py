@@ -1,6 +1,5 @@
 """What a package registry says of a package. Nothing is downloaded, installed or run."""
 
-import os
 import re
 from typing import Any, Literal
 from urllib.parse import quote
@@ -9,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from shipworthy.audit.metadata import document_of
+from shipworthy.audit.registry_address import registry_address
 from shipworthy.core.errors import ShipworthyError
 from shipworthy.wire.protocol import JSON_TYPE, Json, as_list, as_object, as_text, dig
 from shipworthy.wire.run import Run
 from shipworthy.wire.servers import http_server
 
-_REGISTRIES = {"npm": "", "pypi": ""}
 _COORDINATES = {
     "npm": re.compile(r"((?:@[\w~-][\w.~-]*/)?[\w~-][\w.~-]*)(?:@([\w+-][\w.+-]*))?", re.ASCII),
     "pypi": re.compile(r"([A-Za-z0-9][\w.-]*)(?:==(\w[\w.+!-]*))?", re.ASCII),
@@ -49,21 +48,20 @@ def parse_package(coordinate: str) -> Package:
 
 
 def look_up(package: Package, run: Run) -> Package:
-    name = quote(package.identifier, safe="@")
-    document = _fetch(package, name if package.registry == "npm" else f"pypi/{name}/json", run)
+    base, name = registry_address(package.registry), quote(package.identifier, safe="@")
+    document = _fetch(package, base, name if package.registry == "npm" else f"pypi/{name}/json", run)
     if document is None:
         return replace(package, outcome="not-found")
     if package.registry == "npm":
         return _from_npm(package, document)
     if package.requested_version:
-        document = _fetch(package, f"pypi/{name}/{quote(package.requested_version)}/json", run)
+        document = _fetch(package, base, f"pypi/{name}/{quote(package.requested_version)}/json", run)
     return replace(package, outcome="version-not-found") if document is None else _from_pypi(package, document)
 
 
-def _fetch(package: Package, path: str, run: Run) -> Json | None:
+def _fetch(package: Package, base: str, path: str, run: Run) -> Json | None:
     from shipworthy.wire.web import Web
 
-    base = os.environ.get(f"SHIPWORTHY_{package.registry.upper()}_REGISTRY") or _REGISTRIES[package.registry]
     registry = http_server(f"{base.rstrip('/')}/{path}")
     answer = Web(registry.url, run).fetch("GET", registry.url, {"Accept": JSON_TYPE, **registry.headers}, run.timeout)
     if answer.status == 404:
