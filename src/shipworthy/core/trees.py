@@ -39,6 +39,7 @@ class FolderTree:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._real_folders: dict[str, str] = {}
+        self._real_paths: dict[str, str | None] = {}
 
     def paths(self) -> list[str]:
         """What Git tracks or would track; without Git, or in a folder that it ignores, every file."""
@@ -63,6 +64,11 @@ class FolderTree:
         return "folder" if stat.S_ISDIR(mode) else "other"
 
     def real_path(self, path: str) -> str | None:
+        if path not in self._real_paths:
+            self._real_paths[path] = self._resolved(path)
+        return self._real_paths[path]
+
+    def _resolved(self, path: str) -> str | None:
         folder, name = os.path.split(on_disk(self._root, path))
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(folder)
