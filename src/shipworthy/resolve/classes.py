@@ -15,7 +15,6 @@ from shipworthy.resolve.values import (
     Class,
     External,
     Function,
-    Indexed,
     Items,
     Member,
     Native,
@@ -27,6 +26,7 @@ from shipworthy.resolve.values import (
     Value,
     join,
     options_of,
+    unindexed,
 )
 
 if TYPE_CHECKING:
@@ -40,12 +40,8 @@ def bases_of(machine: Machine, cls: Class) -> list[Value]:
     if cls.bases is None:
         cls.bases = []  # a class may name itself among its bases
         bases = machine.out_of_turn(lambda: [machine.evaluate(base, cls.scope) for base in cls.code.bases])
-        cls.bases = [_base(option) for base in bases for option in options_of(base)]
+        cls.bases = [unindexed(option) for base in bases for option in options_of(base)]
     return cls.bases
-
-
-def _base(value: Value) -> Value:
-    return value.owner if isinstance(value, Indexed) else value
 
 
 def lineage_of(machine: Machine, cls: Class) -> list[Value]:

@@ -105,6 +105,11 @@ class Indexed(Unknown):
         self.owner, self.arguments = owner, arguments
 
 
+def unindexed(value: Value) -> Value:
+    """A generic type, without its arguments."""
+    return value.owner if isinstance(value, Indexed) else value
+
+
 class Either:
     """One of a few values, depending on something unknown. With `ABSENT` among them, it may not be there at all."""
 

@@ -5,7 +5,7 @@ import re
 from shipworthy.resolve import classes, ir
 from shipworthy.resolve.containers import record_of
 from shipworthy.resolve.go.dialect import Marshalled
-from shipworthy.resolve.go.types import INTEGERS, GoType, declared
+from shipworthy.resolve.go.types import INTEGERS, GoType
 from shipworthy.resolve.machine import Machine
 from shipworthy.resolve.text_models import from_json
 from shipworthy.resolve.values import (
@@ -21,6 +21,7 @@ from shipworthy.resolve.values import (
     Value,
     is_known_text,
     join,
+    unindexed,
 )
 
 SCHEMA = External("jsonschema.Schema")
@@ -84,7 +85,7 @@ class Inference:
 
     def of(self, go_type: Value, *, is_root: bool = False) -> Record:
         self._machine.spend(5)
-        go_type = declared(go_type)
+        go_type = unindexed(go_type)
         if isinstance(go_type, Class) and go_type not in self._open:
             return self._struct(go_type)
         if isinstance(go_type, External) and go_type.path == "time.Time":

@@ -30,6 +30,7 @@ from shipworthy.resolve.values import (
     join,
     options_of,
     plain,
+    unindexed,
 )
 
 _HINTS = {"read_only_hint": "readOnlyHint", "destructive_hint": "destructiveHint", "title": "title"}
@@ -134,7 +135,7 @@ def _parameters(machine: Machine, function: Function, hidden: Items) -> list[Dec
 def _is_context(machine: Machine, annotation: Value, written: str) -> bool:
     if isinstance(annotation, Indexed) and type_name(annotation) in ("Union", "Optional", "Annotated"):
         return any(_is_context(machine, each, "") or type_name(each) == "Resolve" for each in annotation.arguments)
-    owner = annotation.owner if isinstance(annotation, Indexed) else annotation
+    owner = unindexed(annotation)
     if isinstance(owner, Class):
         return "Context" in classes.library_bases(machine, owner)
     is_unresolved = isinstance(owner, str) or owner is UNKNOWN

@@ -15,7 +15,6 @@ from shipworthy.resolve.go.types import (
     address_of,
     by_value,
     copied,
-    declared,
     missing_field,
     zero_of,
 )
@@ -42,6 +41,7 @@ from shipworthy.resolve.values import (
     join,
     options_of,
     plain,
+    unindexed,
 )
 
 
@@ -92,13 +92,13 @@ def _type_around(kind: str, call: Call) -> GoType:
 
 
 def _element_type(call: Call) -> Value:
-    go_type = declared(call.arg(0))
+    go_type = unindexed(call.arg(0))
     element = go_type.element(call.machine) if isinstance(go_type, GoType) else UNKNOWN
     return element.element(call.machine) if isinstance(element, GoType) and element.kind == "pointer" else element
 
 
 def _composite(call: Call) -> Value:
-    machine, go_type, contents = call.machine, declared(call.args[0]), call.args[1]
+    machine, go_type, contents = call.machine, unindexed(call.args[0]), call.args[1]
     if isinstance(go_type, Native) and not isinstance(go_type, GoType):
         return go_type.zero()
     if isinstance(go_type, GoType):
@@ -313,7 +313,7 @@ GO = Dialect(
     operators={
         **{f"{kind} type": partial(_type_around, kind) for kind in ("slice", "map", "pointer")},
         "element type": _element_type,
-        "pick": lambda call: call.machine.force(call.args[1 if _is_map(declared(call.arg(0))) else 2]),
+        "pick": lambda call: call.machine.force(call.args[1 if _is_map(unindexed(call.arg(0))) else 2]),
         "composite": _composite,
         "zero": lambda call: zero_of(call.machine, call.arg(0)),
         "prefix *": _dereference,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from shipworthy.resolve import classes
-from shipworthy.resolve.values import UNKNOWN, Call, Class, Indexed, Items, Native, Record, Unknown, Value
+from shipworthy.resolve.values import UNKNOWN, Call, Class, Items, Native, Record, Unknown, Value, unindexed
 
 if TYPE_CHECKING:
     from shipworthy.resolve.machine import Machine
@@ -22,19 +22,14 @@ class GoType(Native):
         self.kind, self._element = kind, element
 
     def element(self, machine: Machine) -> Value:
-        return declared(machine.force(self._element))
+        return unindexed(machine.force(self._element))
 
     def invoke(self, call: Call) -> Value:
         return call.arg(0)
 
 
-def declared(value: Value) -> Value:
-    """A generic type, without its arguments."""
-    return value.owner if isinstance(value, Indexed) else value
-
-
 def zero_of(machine: Machine, go_type: Value) -> Value:
-    go_type = declared(go_type)
+    go_type = unindexed(go_type)
     if isinstance(go_type, GoType):
         return (
             Items()
