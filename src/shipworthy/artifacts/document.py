@@ -36,15 +36,6 @@ def value_at(value: Any, pointer: str) -> Any:
     return value
 
 
-def table(value: Any) -> dict[str, Any]:
-    """A value that should be a mapping. Its being something else is reported once, by the schema."""
-    return value if isinstance(value, dict) else {}
-
-
-def items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
 def replacing(span: Location, text: str) -> Edit:
     line, column = span.line or 1, span.column or 1
     return Edit(span.file, line, column, span.end_line or line, span.end_column or column, text)

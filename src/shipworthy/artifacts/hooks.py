@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from shipworthy.artifacts.clients import Hooks
-from shipworthy.artifacts.document import table, value_at
+from shipworthy.artifacts.document import value_at
 from shipworthy.artifacts.model import Artifact
 from shipworthy.artifacts.names import near_miss, shown
 from shipworthy.artifacts.shapes import kind_of
+from shipworthy.core.json_values import as_object
 from shipworthy.core.pointers import child
 
 _HANDLER_KEYS = ("type", "command", "prompt", "url", "bash")
@@ -74,7 +75,7 @@ def _outside_wrapper(artifact: Artifact, hooks: Any) -> list[Flaw]:
         return [Flaw(child("", stray[0]), f"The event `{stray[0]}` stands at the top level, outside `hooks`.", fix)]
     if hooks is None and artifact.type == "hook-config" and artifact.fields and "modules" not in artifact.fields:
         fields = artifact.fields
-        key = next((key for key in fields if near_miss(key, ["hooks"]) or table(fields[key]).keys() & events), None)
+        key = next((key for key in fields if near_miss(key, ["hooks"]) or as_object(fields[key]).keys() & events), None)
         return [Flaw(child("", key) if key else "", "The file has no `hooks` object.", fix)]
     return []
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from shipworthy.artifacts.document import items, table, value_at
+from shipworthy.artifacts.document import value_at
 from shipworthy.artifacts.hooks import hooks_of
 from shipworthy.artifacts.model import Artifact
 from shipworthy.artifacts.names import joined, name_of
 from shipworthy.artifacts.shell import Word, commands_in
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.core.pointers import child
 
 _INTERPRETER = re.compile(
@@ -52,7 +53,7 @@ def servers_of(artifact: Artifact) -> dict[str, Any]:
     servers = value_at(artifact.fields, pointer)
     if servers is None and artifact.format.bare_servers and not {"servers", "mcp_servers"} & artifact.fields.keys():
         return {child("", name): entry for name, entry in artifact.fields.items() if not name.startswith("$")}
-    return {child(pointer, name): entry for name, entry in table(servers).items()}
+    return {child(pointer, name): entry for name, entry in as_object(servers).items()}
 
 
 def launches_of(artifact: Artifact) -> list[Launch]:
@@ -70,7 +71,7 @@ def _launches(artifact: Artifact) -> list[Launch]:
         if keys and handler.fields.get("shell") != "powershell":
             found.append(_launch(handler.pointer, keys[0], handler.fields, handler.event))
     for pointer, server in servers_of(artifact).items():
-        if isinstance(table(server).get("command"), str):
+        if isinstance(as_object(server).get("command"), str):
             found.append(_launch(pointer, "command", server, None))
     return found
 
@@ -79,7 +80,7 @@ def _launch(pointer: str, key: str, fields: dict[str, Any], event: str | None) -
     command = fields[key]
     if event is not None and "args" not in fields:
         return Launch(child(pointer, key), command, commands_in(command), event, fields, in_shell=True)
-    words = [command, *map(str, items(fields.get("args")))]
+    words = [command, *map(str, as_list(fields.get("args")))]
     return Launch(child(pointer, key), " ".join(words), [[Word(word) for word in words]], event, fields, in_shell=False)
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from shipworthy.artifacts.clients import Reader
 from shipworthy.artifacts.discovery import Inventory, Placement
-from shipworthy.artifacts.document import Document, nowhere, table
+from shipworthy.artifacts.document import Document, nowhere
 from shipworthy.artifacts.frontmatter import Frontmatter, read_frontmatter
 from shipworthy.artifacts.markdown import Markdown
 from shipworthy.artifacts.names import files_under, folder_of, folders_above, name_of, text_or_nothing
@@ -18,6 +18,7 @@ from shipworthy.artifacts.read_json import read_json
 from shipworthy.artifacts.read_yaml import read_yaml
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.finding import Location, Skip
+from shipworthy.core.json_values import as_object
 from shipworthy.core.limits import ARTIFACT_BYTES
 from shipworthy.core.lines import LineIndex
 from shipworthy.core.paths import path_matcher
@@ -42,7 +43,7 @@ class Artifact:
         self.tier = self.format.tier if self.is_read else None
         self.text = text
         self.document, self.body_start, self.closing_line = self._parse()
-        self.fields: dict[str, Any] = table(self.document.value)
+        self.fields: dict[str, Any] = as_object(self.document.value)
         self._derived: dict[Callable[..., Any], Any] = {}
 
     @property

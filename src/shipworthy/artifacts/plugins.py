@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from shipworthy.artifacts.clients import CLAUDE, clients
-from shipworthy.artifacts.document import items, table
 from shipworthy.artifacts.names import folder_of, is_documentation, joined, name_of, text_or_nothing
 from shipworthy.artifacts.read_json import read_json
 from shipworthy.core.errors import UnreadableError
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.core.pointers import child
 from shipworthy.core.project import Project
 
@@ -81,11 +81,11 @@ def find_plugins(project: Project, files: tuple[str, ...]) -> dict[str, Plugin]:
 
 def local_source(marketplace: dict[str, Any], entry: Any) -> str | None:
     """Where in the marketplace's own repository an entry's plugin is, as written."""
-    source = table(entry).get("source")
+    source = as_object(entry).get("source")
     if not isinstance(source, str):
-        source = table(source).get("path") if table(source).get("source") == "local" else None
+        source = as_object(source).get("path") if as_object(source).get("source") == "local" else None
         return source if isinstance(source, str) else None
-    base = table(marketplace.get("metadata")).get("pluginRoot")
+    base = as_object(marketplace.get("metadata")).get("pluginRoot")
     return f"{base.rstrip('/')}/{source}" if isinstance(base, str) and not source.startswith(".") else source
 
 
@@ -95,7 +95,7 @@ def _named(files: list[str], ending: str | None) -> list[str]:
 
 def _json(project: Project, file: str) -> dict[str, Any]:
     with suppress(UnreadableError):
-        return table(read_json(file, text_or_nothing(project, file)).value)
+        return as_object(read_json(file, text_or_nothing(project, file)).value)
     return {}
 
 
@@ -119,7 +119,7 @@ def _add_manifest(plugin: Plugin, client: str, file: str, fields: dict[str, Any]
 def _listings(root: str, client: str, file: str, pointer: str, fields: dict[str, Any]) -> Iterator[Listing]:
     for key in [*clients()[client].listed, *(("outputStyles", "workflows") if client == CLAUDE else ())]:
         value = fields.get(key)
-        paths = {child(pointer, key, index): path for index, path in enumerate(items(value))}
+        paths = {child(pointer, key, index): path for index, path in enumerate(as_list(value))}
         for place, path in (paths or {child(pointer, key): value}).items():
             if isinstance(path, str) and "://" not in path:
                 yield Listing(client, key, path, joined(root, path), file, place)
@@ -127,7 +127,7 @@ def _listings(root: str, client: str, file: str, pointer: str, fields: dict[str,
 
 def _local_entries(project: Project, file: str) -> Iterator[tuple[Entry, str]]:
     marketplace = _json(project, file)
-    for index, fields in enumerate(items(marketplace.get("plugins"))):
+    for index, fields in enumerate(as_list(marketplace.get("plugins"))):
         source = local_source(marketplace, fields)
         folder = None if source is None else joined(file.removesuffix(MARKETPLACE), source)
         if folder is not None and project.kind(folder) == "folder":

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.lint.schemas import BRANCHES, Schema
-from shipworthy.wire.protocol import Json, as_list, as_object, dig, header_value
+from shipworthy.wire.protocol import Json, dig, header_value
 
 _DEPTH = 4
 _MOST_MEMBERS = 12  # at each level, so that a schema cannot make the arguments grow without bound

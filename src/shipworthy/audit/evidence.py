@@ -9,23 +9,13 @@ from msgspec.structs import replace
 
 from shipworthy.audit.registries import Package
 from shipworthy.core.finding import Location
+from shipworthy.core.json_values import as_object
 from shipworthy.lint.evidence import Server as Definitions
 from shipworthy.wire.channel import Transport
 from shipworthy.wire.connect import GATE_STATUSES
 from shipworthy.wire.listing import Listing
 from shipworthy.wire.live import catalog_of
-from shipworthy.wire.protocol import (
-    METHOD_NOT_FOUND,
-    MODERN,
-    SKILLS,
-    TEMPLATES,
-    TOOLS,
-    Json,
-    ListKind,
-    as_object,
-    as_text,
-    dig,
-)
+from shipworthy.wire.protocol import METHOD_NOT_FOUND, MODERN, SKILLS, TEMPLATES, TOOLS, Json, ListKind, as_text, dig
 from shipworthy.wire.redaction import Redactor
 from shipworthy.wire.stdio import Shutdown
 from shipworthy.wire.transcript import Event, Exchange

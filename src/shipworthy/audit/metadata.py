@@ -3,8 +3,9 @@
 import re
 
 from shipworthy.core.errors import UnreadableError
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.core.jsondoc import parse_json
-from shipworthy.wire.protocol import Json, as_list, as_object, as_text
+from shipworthy.wire.protocol import Json, as_text
 from shipworthy.wire.transcript import Exchange
 
 _PARAMETER = re.compile(r'(?<![\w-])([\w-]+) *= *(?:"((?:[^"\\]|\\.)*)"|([^\s,"]+))')

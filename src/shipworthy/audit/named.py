@@ -10,9 +10,10 @@ import platformdirs
 
 from shipworthy.core.config_files import read_toml
 from shipworthy.core.errors import ShipworthyError, UnreadableError, did_you_mean
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.core.jsondoc import parse_json
 from shipworthy.core.project import Project
-from shipworthy.wire.protocol import Json, as_list, as_object, as_text, dig
+from shipworthy.wire.protocol import Json, as_text, dig
 from shipworthy.wire.redaction import secrets_in_setting
 from shipworthy.wire.servers import HttpServer, Server, StdioServer
 

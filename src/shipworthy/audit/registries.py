@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from shipworthy.audit.metadata import document_of
 from shipworthy.audit.registry_address import registry_address
 from shipworthy.core.errors import ShipworthyError
-from shipworthy.wire.protocol import JSON_TYPE, Json, as_list, as_object, as_text, dig
+from shipworthy.core.json_values import as_list, as_object
+from shipworthy.wire.protocol import JSON_TYPE, Json, as_text, dig
 from shipworthy.wire.run import Run
 from shipworthy.wire.servers import http_server
 

@@ -6,7 +6,8 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from shipworthy.wire.protocol import PROMPTS, RESOURCES, TEMPLATES, TOOLS, Json, as_list, as_text, dig
+from shipworthy.core.json_values import as_list
+from shipworthy.wire.protocol import PROMPTS, RESOURCES, TEMPLATES, TOOLS, Json, as_text, dig
 
 
 class _Shape(Struct, rename="camel"):

@@ -8,9 +8,10 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from shipworthy.core.json_values import as_list
 from shipworthy.core.limits import MIB
 from shipworthy.wire.listing import Listing
-from shipworthy.wire.protocol import Json, as_list, as_text, dig, is_integer
+from shipworthy.wire.protocol import Json, as_text, dig, is_integer
 from shipworthy.wire.transcript import Exchange
 
 SKILL_FILE = "SKILL.md"

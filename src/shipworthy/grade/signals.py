@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from shipworthy.core.catalog import Tool
+from shipworthy.core.json_values import as_object
 from shipworthy.grade.canonical import FIELDS, canonical_form, utf16
 from shipworthy.grade.cost import cost_of, listed, properties_of
 from shipworthy.grade.rubric import Flag
@@ -103,8 +104,7 @@ def text_in(holder: Tool | dict[str, Any], key: str) -> str:
 
 
 def object_in(tool: Tool, key: str) -> dict[str, Any]:
-    value = tool.get(key)
-    return value if isinstance(value, dict) else {}
+    return as_object(tool.get(key))
 
 
 def _hint(hints: dict[str, Any], name: str) -> bool | None:

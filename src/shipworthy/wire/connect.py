@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from shipworthy.core.errors import ShipworthyError
+from shipworthy.core.json_values import as_list
 from shipworthy.wire.channel import Channel, Transport
-from shipworthy.wire.protocol import LEGACY_REVISIONS, UNSUPPORTED_VERSION, as_list, as_text, dig
+from shipworthy.wire.protocol import LEGACY_REVISIONS, UNSUPPORTED_VERSION, as_text, dig
 from shipworthy.wire.run import Run
 from shipworthy.wire.servers import HttpServer, Server, StdioServer
 from shipworthy.wire.session import Session, is_discovery, is_stateless_result

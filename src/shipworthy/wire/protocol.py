@@ -62,14 +62,6 @@ def dig(value: Any, *keys: str) -> Any:
     return value
 
 
-def as_object(value: Any) -> Json:
-    return value if isinstance(value, dict) else {}
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else ""
 

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from shipworthy import __version__
+from shipworthy.core.json_values import as_object
 from shipworthy.wire import protocol
 from shipworthy.wire.channel import USUAL, Channel, Headers
-from shipworthy.wire.protocol import LATEST_LEGACY, MODERN, Json, as_object, as_text, dig
+from shipworthy.wire.protocol import LATEST_LEGACY, MODERN, Json, as_text, dig
 from shipworthy.wire.transcript import Exchange
 
 CLIENT = {"name": "shipworthy", "version": __version__}

@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from shipworthy.wire.protocol import Json, as_object, as_text, dig
+from shipworthy.core.json_values import as_object
+from shipworthy.wire.protocol import Json, as_text, dig
 
 _EXCERPT = 120
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 
 from shipworthy.artifacts.clients import CLAUDE
-from shipworthy.artifacts.document import table
 from shipworthy.artifacts.faults import Fault, Faults, dropped
 from shipworthy.artifacts.hooks import hook_points
 from shipworthy.artifacts.launches import Launch, Script, launches_of, scripts_of
@@ -14,6 +13,7 @@ from shipworthy.artifacts.names import joined, name_of, shown, text_or_nothing
 from shipworthy.artifacts.shell import Word, without_single_quotes
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.finding import Fix, Location, Related, Severity
+from shipworthy.core.json_values import as_object
 from shipworthy.core.rules import rule
 
 _HOME = re.compile(
@@ -260,7 +260,7 @@ def _unrunnable(artifact: Artifact, script: Script) -> tuple[str, str] | None:
 def _unset_in_command(artifact: Artifact, launch: Launch) -> Iterator[tuple[str, str | None]]:
     """Each variable, with advice where it stands for a folder."""
     spec = artifact.client.hooks
-    defined = {*table(artifact.fields.get("env")), *table(launch.fields.get("env"))}
+    defined = {*as_object(artifact.fields.get("env")), *as_object(launch.fields.get("env"))}
     line = without_single_quotes(launch.line) if launch.in_shell else launch.line
     roots = spec.plugin_variables if artifact.plugin else spec.project_variables
     for braced, default, bare in list(dict.fromkeys(_EXPANDED.findall(line)))[:_MOST_VARIABLES]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from shipworthy.artifacts.clients import CLAUDE, clients
-from shipworthy.artifacts.document import items, table
 from shipworthy.artifacts.faults import Fault, Faults, dropped, only, rejection
 from shipworthy.artifacts.model import Artifact
 from shipworthy.artifacts.names import files_under, folder_of, joined, name_of, shown
@@ -11,6 +10,7 @@ from shipworthy.artifacts.places import SKILL_FILE, covers
 from shipworthy.artifacts.plugins import Listing, Plugin, local_source
 from shipworthy.artifacts.shapes import label
 from shipworthy.core.finding import Fix, Related
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.core.rules import rule
 
 _LISTING = ("manifest", "marketplace", "codex-manifest", "cursor-manifest")
@@ -141,8 +141,8 @@ def marketplace_entry_broken(marketplace: Artifact) -> Faults:
         message = f"The marketplace name {shown(marketplace.string('name'))} is reserved for Anthropic."
         yield rejection(marketplace, message, marketplace.at("/name"), fix=Fix("Choose another name."))
     names: set[str] = set()
-    for index, entry in enumerate(items(marketplace.fields.get("plugins"))):
-        pointer, name = f"/plugins/{index}", table(entry).get("name")
+    for index, entry in enumerate(as_list(marketplace.fields.get("plugins"))):
+        pointer, name = f"/plugins/{index}", as_object(entry).get("name")
         if isinstance(name, str) and name in names:
             yield dropped(marketplace, f"Two plugins are called {shown(name)}.", f"{pointer}/name")
         names.add(str(name))
@@ -242,7 +242,7 @@ def _source_fault(marketplace: Artifact, entry: object, source: str) -> str | No
         return 'is a URL, which must be written as {"source": "url", "url": ...}' if is_claude else None
     if ".." in source.split("/") or path is None:
         return "leaves the marketplace's folder"
-    is_bare = table(entry).get("source") == source and not (source == "." or source.startswith("./"))
+    is_bare = as_object(entry).get("source") == source and not (source == "." or source.startswith("./"))
     if is_bare and is_claude:
         return "must start with `./`"
     if marketplace.project.kind(path) != "folder":

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from shipworthy.artifacts.clients import CLAUDE
-from shipworthy.artifacts.document import items, table, value_at
+from shipworthy.artifacts.document import value_at
 from shipworthy.artifacts.faults import Fault, Faults, only, rejection
 from shipworthy.artifacts.history import blobs_at, differing
 from shipworthy.artifacts.model import Artifact
@@ -16,6 +16,7 @@ from shipworthy.artifacts.plugins import Plugin
 from shipworthy.core.errors import ShipworthyError
 from shipworthy.core.finding import Fix, Related
 from shipworthy.core.git import git
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.core.jsondoc import parse_json
 from shipworthy.core.rules import rule
 
@@ -176,7 +177,7 @@ def _counterparts(artifact: Artifact) -> Iterator[tuple[str, str, Any]]:
 
 def _own_packages(server: Artifact) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """The packages that are built from the folder that holds `server.json`, with what their own file says."""
-    for index, entry in enumerate(map(table, items(server.fields.get("packages")))):
+    for index, entry in enumerate(map(as_object, as_list(server.fields.get("packages")))):
         name = {"npm": "package.json", "pypi": "pyproject.toml"}.get(str(entry.get("registryType")))
         file, package = f"{server.folder}{name}", {}
         text = text_or_nothing(server.project, file) if name else ""
@@ -184,9 +185,9 @@ def _own_packages(server: Artifact) -> Iterator[tuple[str, str, dict[str, Any]]]
             if name == "pyproject.toml":
                 from shipworthy.artifacts.read_toml import read_toml
 
-                package = table(table(read_toml(file, text).value).get("project"))
+                package = as_object(as_object(read_toml(file, text).value).get("project"))
             else:
-                package = table(parse_json(file, text))
+                package = as_object(parse_json(file, text))
         if package and package.get("name") == entry.get("identifier"):
             yield f"/packages/{index}", file, package
 
@@ -201,5 +202,5 @@ def _last_tag(manifest: Artifact, plugin: Plugin) -> str | None:
 def _version_in(manifest: Artifact, blob: str) -> Any:
     with suppress(ShipworthyError):
         text = git(manifest.project.root, "cat-file", "blob", blob).decode("utf-8-sig", "replace")
-        return table(parse_json(manifest.file, text)).get("version")
+        return as_object(parse_json(manifest.file, text)).get("version")
     return None

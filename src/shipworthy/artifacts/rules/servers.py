@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from shipworthy.artifacts.clients import CLAUDE
-from shipworthy.artifacts.document import items, table, value_at
+from shipworthy.artifacts.document import value_at
 from shipworthy.artifacts.faults import Fault, Faults, dropped, only, rejection, renaming_key
 from shipworthy.artifacts.launches import launches_of, servers_of
 from shipworthy.artifacts.model import Artifact
 from shipworthy.artifacts.names import name_of, near_miss, shown
 from shipworthy.artifacts.shapes import kind_of, misfits
 from shipworthy.core.finding import Fix
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.core.pointers import child, steps_of
 from shipworthy.core.rules import rule
 
@@ -45,9 +46,9 @@ def mcp_servers_unread(artifact: Artifact) -> Faults:
         yield dropped(artifact, message, pointer)
     for other, value in fields.items() if not servers_of(artifact) else ():
         is_wrapper = other != key and (other in _WRAPPERS or near_miss(other, [key]))
-        entries = table(table(value).get("servers", value)).values() if is_wrapper else [value]
+        entries = as_object(as_object(value).get("servers", value)).values() if is_wrapper else [value]
         if (is_wrapper or artifact.type == "mcp-config") and any(
-            {"command", "url"} & table(each).keys() for each in entries
+            {"command", "url"} & as_object(each).keys() for each in entries
         ):
             message = f"{artifact.client.title} reads servers only under `{key}`, not under {shown(other)}."
             fix = renaming_key(artifact, child("", other), other, key, safe=False) if is_wrapper else None
@@ -108,8 +109,8 @@ def mcp_placeholder_unexpanded(artifact: Artifact) -> Faults:
     """
     foreign = artifact.client.foreign_placeholders
     for pointer, server in servers_of(artifact).items() if foreign else ():
-        in_shell = name_of(str(table(server).get("command"))) in ("sh", "bash", "zsh", "cmd", "pwsh")
-        for place, text in () if in_shell else _strings(pointer, table(server)):
+        in_shell = name_of(str(as_object(server).get("command"))) in ("sh", "bash", "zsh", "cmd", "pwsh")
+        for place, text in () if in_shell else _strings(pointer, as_object(server)):
             unbraced = _UNBRACED.fullmatch(text) if artifact.client.id == CLAUDE else None
             if match := re.search(f"({foreign})", text) or unbraced:
                 message = f"{shown(match[1])} is not expanded by {artifact.client.title}."
@@ -168,7 +169,7 @@ def _unreachable(artifact: Artifact, pointer: str, server: dict[str, Any]) -> Fa
 
 def _strings(pointer: str, server: dict[str, Any]) -> Iterator[tuple[str, str]]:
     values = {child(pointer, key): server.get(key) for key in ("command", "url")}
-    values |= {child(pointer, "args", index): value for index, value in enumerate(items(server.get("args")))}
+    values |= {child(pointer, "args", index): value for index, value in enumerate(as_list(server.get("args")))}
     for key in ("env", "headers"):
-        values |= {child(pointer, key, name): value for name, value in table(server.get(key)).items()}
+        values |= {child(pointer, key, name): value for name, value in as_object(server.get(key)).items()}
     return ((place, value) for place, value in values.items() if isinstance(value, str))

@@ -4,11 +4,12 @@ import re
 from functools import cache
 
 from shipworthy.artifacts.clients import CLAUDE, clients, tools_of
-from shipworthy.artifacts.document import items, value_at
+from shipworthy.artifacts.document import value_at
 from shipworthy.artifacts.faults import Fault, Faults, dropped, only, renaming_key
 from shipworthy.artifacts.model import Artifact
 from shipworthy.artifacts.names import near_miss, shown
 from shipworthy.core.finding import Fix, Severity
+from shipworthy.core.json_values import as_list
 from shipworthy.core.pointers import child
 from shipworthy.core.rules import rule
 
@@ -86,7 +87,7 @@ def permission_rule_ineffective(settings: Artifact) -> Faults:
     Source: https://code.claude.com/docs/en/permissions
     """
     for kind in ("allow", "ask", "deny"):
-        rules = items(value_at(settings.fields, f"/permissions/{kind}"))
+        rules = as_list(value_at(settings.fields, f"/permissions/{kind}"))
         written = {text for text in rules if isinstance(text, str)}
         for index, text in enumerate(rules):
             if isinstance(text, str) and (flaw := _flaw(kind, text.strip())):

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from shipworthy.artifacts.document import items, replacing, table
+from shipworthy.artifacts.document import replacing
 from shipworthy.artifacts.faults import Fault, Faults
 from shipworthy.artifacts.model import Artifact, Workspace
 from shipworthy.artifacts.names import joined, shown, text_or_nothing
 from shipworthy.artifacts.read_yaml import read_yaml
 from shipworthy.core.errors import UnreadableError
 from shipworthy.core.finding import Fix, Location
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.core.rules import rule
 from shipworthy.text.patterns import Pattern
 
@@ -181,9 +182,9 @@ def _vocabulary(workspace: Workspace) -> tuple[str | None, dict[str, str]]:
 
 
 def _terms(node: Any) -> Iterator[tuple[str, str]]:
-    canonical = table(node).get("canonical")
-    for term in items(table(node).get("deprecated")) if isinstance(canonical, str) else ():
+    canonical = as_object(node).get("canonical")
+    for term in as_list(as_object(node).get("deprecated")) if isinstance(canonical, str) else ():
         if isinstance(term, str) and term.strip():
             yield term.lower(), str(canonical)
-    for member in (*table(node).values(), *items(node)):
+    for member in (*as_object(node).values(), *as_list(node)):
         yield from _terms(member)

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from shipworthy.audit.gather.prober import MADE_UP, Prober
+from shipworthy.core.json_values import as_list
 from shipworthy.core.limits import MIB
 from shipworthy.wire.listing import Listing
-from shipworthy.wire.protocol import PROMPTS, RESOURCES, TOOLS, as_list, as_text, dig, is_integer
+from shipworthy.wire.protocol import PROMPTS, RESOURCES, TOOLS, as_text, dig, is_integer
 
 _SAMPLES = 3  # of resources to read, and of prompts to get
 _GLANCE_SECONDS = 1.0  # for a request to which silence is as good as a refusal

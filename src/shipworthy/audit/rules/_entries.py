@@ -8,9 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from shipworthy.audit.evidence import Evidence
+from shipworthy.core.json_values import as_list
 from shipworthy.core.rules import Hit
 from shipworthy.lint.rules.definitions import icon_problem
-from shipworthy.wire.protocol import ListKind, as_list, as_text, dig
+from shipworthy.wire.protocol import ListKind, as_text, dig
 from shipworthy.wire.transcript import excerpt
 
 Faults = Callable[[Any], Iterable[str]]  # of one entry; each completes "The resource ..."

@@ -9,9 +9,10 @@ from shipworthy.audit.checks import audit_rule
 from shipworthy.audit.evidence import Evidence, Lost, Skipped
 from shipworthy.audit.metadata import challenge_parameter, document_of, issuer_of
 from shipworthy.audit.rules._replies import is_refused
+from shipworthy.core.json_values import as_list
 from shipworthy.core.rules import Hit
 from shipworthy.wire.connect import GATE_STATUSES
-from shipworthy.wire.protocol import LATEST_LEGACY, MODERN, Json, as_list, as_text
+from shipworthy.wire.protocol import LATEST_LEGACY, MODERN, Json, as_text
 from shipworthy.wire.servers import is_loopback, origin_of
 from shipworthy.wire.transcript import Exchange, excerpt
 

@@ -8,8 +8,9 @@ from shipworthy.audit.checks import audit_rule
 from shipworthy.audit.evidence import Evidence
 from shipworthy.audit.rules._entries import is_media_type
 from shipworthy.audit.rules._replies import some
+from shipworthy.core.json_values import as_list
 from shipworthy.core.rules import Hit
-from shipworthy.wire.protocol import as_list, as_text, dig
+from shipworthy.wire.protocol import as_text, dig
 
 
 def _is_base64(value: Any) -> bool:

@@ -9,18 +9,9 @@ from shipworthy.audit.checks import audit_rule
 from shipworthy.audit.evidence import Evidence
 from shipworthy.audit.rules._replies import expect_error, some
 from shipworthy.audit.shapes import shape_faults
+from shipworthy.core.json_values import as_list, as_object
 from shipworthy.core.rules import Hit
-from shipworthy.wire.protocol import (
-    CATALOG_LISTS,
-    INVALID_PARAMS,
-    LATEST_LEGACY,
-    LISTEN,
-    METHOD_NOT_FOUND,
-    Json,
-    as_list,
-    as_object,
-    dig,
-)
+from shipworthy.wire.protocol import CATALOG_LISTS, INVALID_PARAMS, LATEST_LEGACY, LISTEN, METHOD_NOT_FOUND, Json, dig
 from shipworthy.wire.transcript import Event, excerpt
 
 rule = partial(audit_rule, "protocol")

@@ -8,8 +8,9 @@ from typing import Any
 from shipworthy.audit.checks import audit_rule
 from shipworthy.audit.evidence import Evidence
 from shipworthy.audit.rules._entries import duplicates, each, icon_faults, lacking
+from shipworthy.core.json_values import as_list
 from shipworthy.core.rules import Hit
-from shipworthy.wire.protocol import PROMPTS, as_list, as_text, dig
+from shipworthy.wire.protocol import PROMPTS, as_text, dig
 from shipworthy.wire.transcript import excerpt
 
 rule = partial(audit_rule, "prompts")

@@ -8,9 +8,10 @@ from shipworthy.audit.definitions import dialect_faults
 from shipworthy.audit.evidence import MODERN_CONTROL, Evidence, Lost, Skipped
 from shipworthy.audit.gather.prober import MADE_UP_VERSION
 from shipworthy.audit.rules._replies import cache_faults, expect_error, expect_result
+from shipworthy.core.json_values import as_list
 from shipworthy.core.rules import Hit
 from shipworthy.wire import protocol
-from shipworthy.wire.protocol import HEADER_MISMATCH, INVALID_PARAMS, METHOD_NOT_FOUND, as_list, dig
+from shipworthy.wire.protocol import HEADER_MISMATCH, INVALID_PARAMS, METHOD_NOT_FOUND, dig
 from shipworthy.wire.session import is_discovery
 from shipworthy.wire.transcript import Exchange, excerpt
 

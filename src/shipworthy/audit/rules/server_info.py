@@ -6,8 +6,9 @@ from functools import partial
 
 from shipworthy.audit.checks import audit_rule
 from shipworthy.audit.evidence import Evidence, Skipped, missing_part
+from shipworthy.core.json_values import as_list
 from shipworthy.core.rules import Hit
-from shipworthy.wire.protocol import LATEST_LEGACY, TOOLS, as_list, as_text, dig
+from shipworthy.wire.protocol import LATEST_LEGACY, TOOLS, as_text, dig
 from shipworthy.wire.transcript import excerpt
 
 rule = partial(audit_rule, "server_info")

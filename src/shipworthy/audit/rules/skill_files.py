@@ -12,9 +12,10 @@ from urllib.parse import unquote
 from shipworthy.audit.checks import audit_rule
 from shipworthy.audit.evidence import Evidence, Lost, Skipped, is_inconclusive
 from shipworthy.audit.skills import SKILL_FILE, content_of, manifest_of, root_of, split_frontmatter
+from shipworthy.core.json_values import as_list
 from shipworthy.core.rules import Hit
 from shipworthy.core.secrets import find_secrets
-from shipworthy.wire.protocol import RESOURCES, SKILLS, Json, as_list, as_text, dig
+from shipworthy.wire.protocol import RESOURCES, SKILLS, Json, as_text, dig
 from shipworthy.wire.transcript import excerpt
 
 rule = partial(audit_rule, "skills")

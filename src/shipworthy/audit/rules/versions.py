@@ -6,8 +6,9 @@ from functools import partial
 from shipworthy.audit.checks import audit_rule
 from shipworthy.audit.evidence import Evidence, Skipped
 from shipworthy.audit.gather.prober import MADE_UP_VERSION
+from shipworthy.core.json_values import as_list
 from shipworthy.core.rules import Hit
-from shipworthy.wire.protocol import LATEST_LEGACY, MODERN, REVISIONS, as_list, dig
+from shipworthy.wire.protocol import LATEST_LEGACY, MODERN, REVISIONS, dig
 from shipworthy.wire.transcript import excerpt
 
 rule = partial(audit_rule, "protocol_version")
